@@ -1,9 +1,75 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
+MAKEFLAGS += --no-print-directory
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+
+# One setting for build, vet and lint lets them share the Go build cache.
 export CGO_ENABLED := 0
+
+# Ginkgo's focus expression, label filter and process count for the e2e targets.
+FOCUS ?=
+LABELS ?=
+PROCS ?= 4
+export FOCUS LABELS PROCS
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
+
+.PHONY: demo
+demo: ## Run the notes suite on the development cluster and print its scores
+	@hack/demo
 
 .PHONY: generate
 generate: ## Write deep-copy code, CRDs and RBAC from the Go types and markers
-	gen=$$(hack/tool controller-gen)/bin/controller-gen; \
+	@gen=$$(hack/tool controller-gen)/bin/controller-gen; \
 	$$gen object crd:allowDangerousTypes=true paths=./api/... output:crd:artifacts:config=config/crd/bases; \
-	$$gen rbac:roleName=manager-role $(addprefix paths=./,$(addsuffix /...,$(wildcard internal cmd))) output:rbac:artifacts:config=config/rbac
+	$$gen rbac:roleName=manager-role $(patsubst %,paths=./%/...,$(wildcard internal cmd)) output:rbac:artifacts:config=config/rbac
+
+.PHONY: verify
+verify: ## Check that generated files and go.mod are up to date
+	hack/verify
+
+.PHONY: lint
+lint: ## Run go vet, golangci-lint and shellcheck
+	go vet -tags e2e ./...
+	"$$(hack/tool lint)/bin/golangci-lint" run
+	"$$(hack/tool lint)/bin/shellcheck" --external-sources --source-path=hack/lib:hack/node \
+	  .ci/run $$(grep -rlE '^#(!/bin/bash| shellcheck shell)' hack)
+
+.PHONY: test-fast
+test-fast: ## Run the unit tests that need no API server, without the race detector
+	go test -short ./...
+
+.PHONY: test-unit
+test-unit: ## Run the unit and envtest tests with the race detector
+	assets=$$(hack/tool envtest); KUBEBUILDER_ASSETS=$$assets/bin CGO_ENABLED=1 go test -race ./...
+
+.PHONY: test-e2e
+test-e2e: cluster-up test-images ## Run the e2e suite on the development cluster (FOCUS=, LABELS=)
+	hack/e2e bin/kubeconfig '!cgroupv2'
+
+.PHONY: test
+test: verify lint test-unit ## Run every check, and leave the cluster up or down as it was
+	@hack/cluster running || trap 'hack/cluster down' EXIT; $(MAKE) test-e2e
+
+.PHONY: cluster-up
+cluster-up: cluster deploy ## Start the development cluster and deploy the operator
+
+.PHONY: cluster
+cluster: ## Start the development cluster alone
+	@hack/cluster up
+
+.PHONY: deploy
+deploy: ## Build the operator's images and roll them out on the development cluster
+	@hack/deploy
+
+.PHONY: test-images
+test-images: ## Build the e2e suite's images and load them
+	@for name in busybox nonroot noshell python postgres; do archive=$$(hack/image $$name); hack/load-image "$$archive"; done
+	@go build -o bin/mkimage ./hack/mkimage
+
+.PHONY: cluster-down
+cluster-down: ## Remove the development cluster and its data
+	@hack/cluster down

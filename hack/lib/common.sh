@@ -46,3 +46,13 @@ cached() {
   fi
   echo "$dir"
 }
+
+# detach LOG CMD... starts a command that outlives us and holds none of our files, pipes or locks.
+detach() (
+  local fd
+  for fd in "/proc/$BASHPID"/fd/*; do
+    fd=${fd##*/}
+    if ((fd > 2 && fd != 255)); then exec {fd}>&-; fi
+  done
+  setsid --fork "${@:2}" </dev/null >"$1" 2>&1
+)

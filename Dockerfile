@@ -1,0 +1,18 @@
+# The same two images that hack/image builds: docker build --target manager|runner .
+FROM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+RUN CGO_ENABLED=0 go build -ldflags '-s -w' -o /out/ ./cmd/manager ./cmd/runner
+
+# Mounted into every trial's pod as an image volume.
+FROM scratch AS runner
+COPY --from=build /out/runner /runner
+ENTRYPOINT ["/runner"]
+
+FROM scratch AS manager
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /out/manager /manager
+USER 65532:65532
+ENTRYPOINT ["/manager"]
