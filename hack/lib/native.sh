@@ -54,10 +54,12 @@ native_start() {
 }
 
 native_down() {
-  local group
+  local group parent
   if native_running; then
+    parent=$(awk '/^PPid/ { print $2 }' "/proc/$(<"$state/pid")/status")
     # The kernel ends a PID namespace with its first process, and the mounts go with the last.
     kill -KILL "$(<"$state/pid")"
+    await 10 test ! -e "/proc/$parent" || true
   fi
   if [[ -e $state/cgroups ]]; then
     while read -r group; do
