@@ -35,8 +35,7 @@ verify: ## Check that generated files and go.mod are up to date
 lint: ## Run go vet, golangci-lint and shellcheck
 	go vet -tags e2e ./...
 	"$$(hack/tool lint)/bin/golangci-lint" run
-	"$$(hack/tool lint)/bin/shellcheck" --external-sources --source-path=hack/lib:hack/node \
-	  .ci/run $$(grep -rlE '^#(!/bin/bash| shellcheck shell)' hack)
+	"$$(hack/tool lint)/bin/shellcheck" .ci/run $$(grep -rlE '^#(!/bin/bash| shellcheck shell)' hack)
 
 .PHONY: test-fast
 test-fast: ## Run the unit tests that need no API server, without the race detector
@@ -49,6 +48,11 @@ test-unit: ## Run the unit and envtest tests with the race detector
 .PHONY: test-e2e
 test-e2e: cluster-up test-images ## Run the e2e suite on the development cluster (FOCUS=, LABELS=)
 	hack/e2e bin/kubeconfig '!cgroupv2'
+
+.PHONY: test-cgroupv2
+test-cgroupv2: ## Run the e2e specs labelled cgroupv2 in a VM with that kernel (slow; not part of test)
+	hack/vm down; trap 'hack/vm down' EXIT; \
+	hack/vm up manager runner; hack/vm deploy; PROCS=1 hack/e2e bin/kubeconfig-v2 cgroupv2
 
 .PHONY: test
 test: verify lint test-unit ## Run every check, and leave the cluster up or down as it was

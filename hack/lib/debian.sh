@@ -1,5 +1,5 @@
 # Debian packages, from the release and mirror that the host uses.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 
 # debian_install PACKAGE... installs on the host those that are missing.
 debian_install() {

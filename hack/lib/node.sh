@@ -34,13 +34,14 @@ END
 }
 
 make_pki() (
-  mkdir -m 700 "$1" && cd "$1"
+  mkdir -m 700 "$1" && cd "$1" || exit
   new_key tokens
   new_key ca
   openssl req -x509 -key ca.key -subj /CN=cleanroom-ca -days 365 -out ca.crt
   issue server /CN=kube-apiserver \
     "subjectAltName=IP:127.0.0.1,IP:$node_ip,IP:$api_service_ip,DNS:kubernetes.default.svc"
   issue admin /O=system:masters/CN=admin extendedKeyUsage=clientAuth
+  # shellcheck disable=SC2094 # The function and the file only share a name.
   kubeconfig . 127.0.0.1:6443 >kubeconfig
 )
 
