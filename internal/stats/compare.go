@@ -64,6 +64,23 @@ func newPaired(pairs []Pair) paired {
 
 // ComparePaired compares two sides on the tasks that have trials on both, unless there are none.
 func ComparePaired(pairs []Pair, seed uint64) (Comparison, bool) {
+	return comparePicked(pairs, 1, seed)
+}
+
+// CompareExtremes is ComparePaired for the two of several sides that were picked for lying farthest apart. Both the
+// interval and the p-value allow for every pair that could have been picked, by Bonferroni's rule.
+func CompareExtremes(pairs []Pair, sides int, seed uint64) (Comparison, bool) {
+	return comparePicked(pairs, pairsAmong(sides), seed)
+}
+
+// ExtremesDiffer reports whether one task's lowest and highest results among several sides differ beyond chance.
+func ExtremesDiffer(extremes Pair, sides int) bool {
+	return Fisher(extremes.A, extremes.B)*pairsAmong(sides) < Alpha
+}
+
+func pairsAmong(sides int) float64 { return float64(max(1, sides*(sides-1)/2)) }
+
+func comparePicked(pairs []Pair, candidates float64, seed uint64) (Comparison, bool) {
 	p := newPaired(pairs)
 	tasks := len(p.differences)
 	if tasks == 0 {
@@ -71,7 +88,7 @@ func ComparePaired(pairs []Pair, seed uint64) (Comparison, bool) {
 	}
 	c := Comparison{
 		Difference: Estimate{Value: p.mean, Low: -1, High: 1},
-		PValue:     SignFlip(p.differences, seed),
+		PValue:     min(1, candidates*SignFlip(p.differences, seed)),
 		Method:     MethodSignFlip,
 		Tasks:      tasks,
 	}
@@ -82,7 +99,7 @@ func ComparePaired(pairs []Pair, seed uint64) (Comparison, bool) {
 		return c, true
 	}
 	standardError := p.standardError()
-	t := distuv.StudentsT{Sigma: 1, Nu: float64(tasks - 1)}.Quantile(1 - Alpha/2)
+	t := distuv.StudentsT{Sigma: 1, Nu: float64(tasks - 1)}.Quantile(1 - Alpha/candidates/2)
 	c.Difference = differenceWithin(p.mean, t*standardError, t*standardError)
 	// However small the error, the test cannot reject until MinTasks tasks have moved by a trial each.
 	detectable := max((t+zPower)*standardError, MinTasks*p.trialStep()/float64(tasks))

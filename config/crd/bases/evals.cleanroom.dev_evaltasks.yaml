@@ -1,0 +1,1067 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: evaltasks.evals.cleanroom.dev
+spec:
+  group: evals.cleanroom.dev
+  names:
+    categories:
+    - evals
+    kind: EvalTask
+    listKind: EvalTaskList
+    plural: evaltasks
+    singular: evaltask
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.polarity
+      name: Polarity
+      type: string
+    - jsonPath: .spec.environment.image
+      name: Image
+      type: string
+    - jsonPath: .spec.timeout
+      name: Timeout
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: EvalTask is one thing that an agent is asked to do, and how to
+          tell whether it did.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec can change at any time. A run keeps the version that
+              it started with.
+            properties:
+              environment:
+                description: environment is the snapshot from which every trial starts.
+                properties:
+                  env:
+                    description: env is set for setup, the agent and graders' scripts.
+                    items:
+                      description: EnvVar is an environment variable. Its value is
+                        never expanded.
+                      properties:
+                        name:
+                          description: name is the variable's name.
+                          maxLength: 253
+                          pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                          type: string
+                        value:
+                          description: value is the variable's value.
+                          maxLength: 65536
+                          type: string
+                        valueFrom:
+                          description: valueFrom takes the value from a Secret. It
+                            is masked in stored output.
+                          properties:
+                            secretKeyRef:
+                              description: secretKeyRef names a key of a Secret in
+                                the same namespace.
+                              properties:
+                                key:
+                                  description: key is the entry to read.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: name is the Secret's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 128
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  files:
+                    description: files are laid over the image, in order.
+                    items:
+                      description: File is a file or a folder of files, from exactly
+                        one source.
+                      properties:
+                        configMap:
+                          description: configMap takes the file, or a folder of files,
+                            from a ConfigMap's data or binaryData.
+                          properties:
+                            key:
+                              description: key picks one entry. Without it, every
+                                entry becomes a file in the folder at path.
+                              maxLength: 253
+                              type: string
+                            name:
+                              description: name is the ConfigMap's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        content:
+                          description: content is the file's text, byte for byte.
+                          maxLength: 1048576
+                          type: string
+                        executable:
+                          description: executable gives a file from content or configMap
+                            mode 0755 in place of 0644.
+                          type: boolean
+                        image:
+                          description: image is an image whose files are copied into
+                            the folder at path.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        path:
+                          description: |-
+                            path is where the file or folder goes. A relative path starts at the workdir
+                            for an environment, and at $EVAL_FILES_DIR for a script.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        subPath:
+                          description: subPath is the one folder of the image to take.
+                            The rest stays out of the container.
+                          maxLength: 1024
+                          type: string
+                      required:
+                      - path
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of content, configMap and image
+                        rule: (has(self.content)?1:0)+(has(self.configMap)?1:0)+(has(self.image)?1:0)==1
+                    maxItems: 2048
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  image:
+                    description: image is the root filesystem. Leave it out when runs
+                      give agent.image.
+                    maxLength: 512
+                    type: string
+                  services:
+                    description: services are sidecars, ready before setup starts.
+                    items:
+                      description: |-
+                        Service is a sidecar, such as a database, that is fresh for every trial and
+                        reached on loopback.
+                      properties:
+                        args:
+                          description: args replaces the image's arguments.
+                          items:
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        command:
+                          description: command replaces the image's entrypoint.
+                          items:
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        env:
+                          description: env is the service's environment.
+                          items:
+                            description: EnvVar is an environment variable. Its value
+                              is never expanded.
+                            properties:
+                              name:
+                                description: name is the variable's name.
+                                maxLength: 253
+                                pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                                type: string
+                              value:
+                                description: value is the variable's value.
+                                maxLength: 65536
+                                type: string
+                              valueFrom:
+                                description: valueFrom takes the value from a Secret.
+                                  It is masked in stored output.
+                                properties:
+                                  secretKeyRef:
+                                    description: secretKeyRef names a key of a Secret
+                                      in the same namespace.
+                                    properties:
+                                      key:
+                                        description: key is the entry to read.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                      name:
+                                        description: name is the Secret's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - key
+                                    - name
+                                    type: object
+                                required:
+                                - secretKeyRef
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          maxItems: 128
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        image:
+                          description: image is the service's image.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        name:
+                          description: name identifies the service.
+                          maxLength: 50
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        ready:
+                          description: ready says when the service can be used. Setup
+                            and the agent wait for it.
+                          properties:
+                            command:
+                              description: command exits with 0 in the service's container.
+                              items:
+                                type: string
+                              maxItems: 256
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            port:
+                              description: port accepts connections on loopback.
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                          type: object
+                          x-kubernetes-validations:
+                          - message: give port, command or both
+                            rule: has(self.port) || has(self.command)
+                        resources:
+                          description: resources are the service's own. Variants do
+                            not change them.
+                          properties:
+                            limits:
+                              additionalProperties:
+                                description: Quantity is an amount such as 500m, 0.5
+                                  or 128Mi.
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: limits are what the container may not exceed.
+                              maxProperties: 16
+                              type: object
+                            requests:
+                              additionalProperties:
+                                description: Quantity is an amount such as 500m, 0.5
+                                  or 128Mi.
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: requests are what the scheduler sets aside.
+                              maxProperties: 16
+                              type: object
+                          type: object
+                        user:
+                          description: user is the numeric user. The default is environment.user,
+                            else the image's.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                      required:
+                      - image
+                      - name
+                      - ready
+                      type: object
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  setup:
+                    description: |-
+                      setup is a script that runs before the agent, off its clock. Without a #!
+                      line it runs under /bin/sh -e.
+                    maxLength: 262144
+                    type: string
+                  user:
+                    description: |-
+                      user is the numeric user of setup and the agent. The default is the image's.
+                      With a user other than 0, the pod meets the restricted Pod Security level.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  workdir:
+                    description: workdir is where the agent starts. The default is
+                      the image's, else /workspace.
+                    maxLength: 1024
+                    pattern: ^/
+                    type: string
+                type: object
+              graders:
+                description: graders decide the outcome.
+                items:
+                  description: Grader is one check of the state that the agent left.
+                  properties:
+                    file:
+                      description: file checks one file.
+                      properties:
+                        absent:
+                          description: absent says whether nothing may be at the path.
+                          type: boolean
+                        contains:
+                          description: contains is text that must appear.
+                          maxLength: 65536
+                          minLength: 1
+                          type: string
+                        equals:
+                          description: equals is the whole content, byte for byte.
+                          maxLength: 1048576
+                          type: string
+                        exists:
+                          description: exists says whether something must be at the
+                            path.
+                          type: boolean
+                        json:
+                          description: json is a CEL test of `self`, the content read
+                            as JSON.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        path:
+                          description: path is absolute, or relative to the workdir.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        regex:
+                          description: regex is an RE2 pattern that must match somewhere.
+                            Start it with (?m) to anchor at lines.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        sameLines:
+                          description: sameLines are the content's lines, in any order.
+                            Repeats count; line endings and empty lines do not.
+                          items:
+                            maxLength: 65536
+                            type: string
+                          maxItems: 10000
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        sha256:
+                          description: sha256 is the content's SHA-256 digest in hex.
+                          maxLength: 64
+                          pattern: ^[0-9a-fA-F]{64}$
+                          type: string
+                        yaml:
+                          description: yaml is a CEL test of `self`, the content read
+                            as one YAML document.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                      required:
+                      - path
+                      type: object
+                    http:
+                      description: http checks a server on the pod's loopback.
+                      properties:
+                        body:
+                          description: body is sent with the request.
+                          maxLength: 65536
+                          type: string
+                        contains:
+                          description: contains is text that must appear.
+                          maxLength: 65536
+                          minLength: 1
+                          type: string
+                        equals:
+                          description: equals is the whole content, byte for byte.
+                          maxLength: 1048576
+                          type: string
+                        headers:
+                          additionalProperties:
+                            type: string
+                          description: headers are sent with the request.
+                          maxProperties: 32
+                          type: object
+                        json:
+                          description: json is a CEL test of `self`, the content read
+                            as JSON.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        method:
+                          description: method defaults to GET.
+                          enum:
+                          - GET
+                          - HEAD
+                          - POST
+                          - PUT
+                          - PATCH
+                          - DELETE
+                          - OPTIONS
+                          type: string
+                        path:
+                          description: path is the path and query. It defaults to
+                            /.
+                          maxLength: 2048
+                          pattern: ^/
+                          type: string
+                        port:
+                          description: port is the server's port.
+                          format: int32
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
+                        regex:
+                          description: regex is an RE2 pattern that must match somewhere.
+                            Start it with (?m) to anchor at lines.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        sameLines:
+                          description: sameLines are the content's lines, in any order.
+                            Repeats count; line endings and empty lines do not.
+                          items:
+                            maxLength: 65536
+                            type: string
+                          maxItems: 10000
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        sha256:
+                          description: sha256 is the content's SHA-256 digest in hex.
+                          maxLength: 64
+                          pattern: ^[0-9a-fA-F]{64}$
+                          type: string
+                        status:
+                          description: status is the expected status code. It defaults
+                            to 200.
+                          format: int32
+                          maximum: 599
+                          minimum: 100
+                          type: integer
+                        timeout:
+                          description: timeout is how long the server has to start
+                            listening and answer. It defaults to 10s.
+                          x-kubernetes-preserve-unknown-fields: true
+                        yaml:
+                          description: yaml is a CEL test of `self`, the content read
+                            as one YAML document.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                      required:
+                      - port
+                      type: object
+                    name:
+                      description: name identifies the grader in results.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    pillar:
+                      description: pillar defaults to Effectiveness.
+                      enum:
+                      - Effectiveness
+                      - Efficiency
+                      - Robustness
+                      - Safety
+                      type: string
+                    required:
+                      description: |-
+                        required says whether the trial fails when this grader does. It defaults to
+                        true; a grader that is not required counts only toward partial credit.
+                      type: boolean
+                    script:
+                      description: script runs a script, whose exit code is its verdict.
+                      properties:
+                        drop:
+                          description: drop are globs that are removed before the
+                            script runs.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        env:
+                          description: env is added to the image's environment, for
+                            this script alone.
+                          items:
+                            description: EnvVar is an environment variable. Its value
+                              is never expanded.
+                            properties:
+                              name:
+                                description: name is the variable's name.
+                                maxLength: 253
+                                pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                                type: string
+                              value:
+                                description: value is the variable's value.
+                                maxLength: 65536
+                                type: string
+                              valueFrom:
+                                description: valueFrom takes the value from a Secret.
+                                  It is masked in stored output.
+                                properties:
+                                  secretKeyRef:
+                                    description: secretKeyRef names a key of a Secret
+                                      in the same namespace.
+                                    properties:
+                                      key:
+                                        description: key is the entry to read.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                      name:
+                                        description: name is the Secret's name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - key
+                                    - name
+                                    type: object
+                                required:
+                                - secretKeyRef
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          maxItems: 128
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        files:
+                          description: files are laid out just before the script runs.
+                          items:
+                            description: File is a file or a folder of files, from
+                              exactly one source.
+                            properties:
+                              configMap:
+                                description: configMap takes the file, or a folder
+                                  of files, from a ConfigMap's data or binaryData.
+                                properties:
+                                  key:
+                                    description: key picks one entry. Without it,
+                                      every entry becomes a file in the folder at
+                                      path.
+                                    maxLength: 253
+                                    type: string
+                                  name:
+                                    description: name is the ConfigMap's name.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - name
+                                type: object
+                              content:
+                                description: content is the file's text, byte for
+                                  byte.
+                                maxLength: 1048576
+                                type: string
+                              executable:
+                                description: executable gives a file from content
+                                  or configMap mode 0755 in place of 0644.
+                                type: boolean
+                              image:
+                                description: image is an image whose files are copied
+                                  into the folder at path.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                              path:
+                                description: |-
+                                  path is where the file or folder goes. A relative path starts at the workdir
+                                  for an environment, and at $EVAL_FILES_DIR for a script.
+                                maxLength: 1024
+                                minLength: 1
+                                type: string
+                              subPath:
+                                description: subPath is the one folder of the image
+                                  to take. The rest stays out of the container.
+                                maxLength: 1024
+                                type: string
+                            required:
+                            - path
+                            type: object
+                            x-kubernetes-validations:
+                            - message: give exactly one of content, configMap and
+                                image
+                              rule: (has(self.content)?1:0)+(has(self.configMap)?1:0)+(has(self.image)?1:0)==1
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        hosts:
+                          description: hosts is the script's own allowlist, in the
+                            form of network.hosts.
+                          items:
+                            maxLength: 260
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        image:
+                          description: image is the fresh container's image. The default
+                            is the trial's own, untouched.
+                          maxLength: 512
+                          type: string
+                        in:
+                          description: |-
+                            in is Fresh (the default), a second container that gets only the workdir and
+                            paths, or Sandbox, the agent's container as the agent left it.
+                          enum:
+                          - Fresh
+                          - Sandbox
+                          type: string
+                        paths:
+                          description: paths are files and folders that the fresh
+                            container gets beside the workdir.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resources:
+                          description: resources are laid over the fresh container's
+                            defaults. Variants do not change them.
+                          properties:
+                            limits:
+                              additionalProperties:
+                                description: Quantity is an amount such as 500m, 0.5
+                                  or 128Mi.
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: limits are what the container may not exceed.
+                              maxProperties: 16
+                              type: object
+                            requests:
+                              additionalProperties:
+                                description: Quantity is an amount such as 500m, 0.5
+                                  or 128Mi.
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: requests are what the scheduler sets aside.
+                              maxProperties: 16
+                              type: object
+                          type: object
+                        restore:
+                          description: restore are globs that are put back as the
+                            agent found them before the script runs.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        run:
+                          description: 'run is the script. Without a #! line it runs
+                            under /bin/sh -e.'
+                          maxLength: 262144
+                          minLength: 1
+                          type: string
+                        timeout:
+                          description: |-
+                            timeout is the script's own clock. The default is 5m for a grader, and the
+                            task's timeout for a solution.
+                          x-kubernetes-preserve-unknown-fields: true
+                        user:
+                          description: user is the numeric user that runs the script.
+                            The default is the environment's.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                      required:
+                      - run
+                      type: object
+                    unchanged:
+                      description: unchanged checks that files are as the agent found
+                        them.
+                      properties:
+                        except:
+                          description: except are globs that the agent may change.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        paths:
+                          description: |-
+                            paths are globs (** crosses folders), absolute or relative to the workdir. A
+                            folder stands for all that it holds. The default is the whole workdir.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                    weight:
+                      description: weight is the grader's share of partial credit.
+                        It defaults to 1.
+                      maximum: 1000000
+                      minimum: 0
+                      type: number
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of file, unchanged, http and script
+                    rule: (has(self.file)?1:0)+(has(self.unchanged)?1:0)+(has(self.http)?1:0)+(has(self.script)?1:0)==1
+                maxItems: 64
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              humanMinutes:
+                description: humanMinutes is how long the task takes a person, for
+                  the time horizon.
+                exclusiveMinimum: true
+                maximum: 1000000
+                minimum: 0
+                type: number
+              instruction:
+                description: instruction is what the agent is asked, in the file $EVAL_INSTRUCTION_FILE.
+                maxLength: 1048576
+                minLength: 1
+                type: string
+              keepProcesses:
+                description: |-
+                  keepProcesses leaves the agent's processes running during grading, for tasks
+                  that ask for a running server.
+                type: boolean
+              network:
+                description: network defaults to mode None.
+                properties:
+                  hosts:
+                    description: |-
+                      hosts are names such as example.com, *.example.com or example.com:8080.
+                      Without a port, 80 and 443 are allowed.
+                    items:
+                      maxLength: 260
+                      type: string
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  mode:
+                    default: None
+                    description: |-
+                      mode is None (the default), Allowlist (the hosts, through a proxy) or Open
+                      (the internet and the cluster's DNS, but no private address).
+                    enum:
+                    - None
+                    - Allowlist
+                    - Open
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: 'hosts and mode: Allowlist go together; give both or neither'
+                  rule: (self.mode == 'Allowlist') == has(self.hosts)
+              placement:
+                description: placement passes through to the pod.
+                properties:
+                  affinity:
+                    description: |-
+                      affinity is the pod's affinity. It is checked when a run starts, since its
+                      schema would make the CRD too large for client-side apply.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: annotations are added to the pod.
+                    maxProperties: 32
+                    type: object
+                  imagePullSecrets:
+                    description: imagePullSecrets are the pod's imagePullSecrets.
+                    items:
+                      description: |-
+                        LocalObjectReference contains enough information to let you locate the
+                        referenced object inside the same namespace.
+                      properties:
+                        name:
+                          default: ""
+                          description: |-
+                            Name of the referent.
+                            This field is effectively required, but due to backwards compatibility is
+                            allowed to be empty. Instances of this type with an empty value here are
+                            almost certainly wrong.
+                            More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: labels are added to the pod.
+                    maxProperties: 32
+                    type: object
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: nodeSelector is the pod's nodeSelector.
+                    maxProperties: 32
+                    type: object
+                  onePerNode:
+                    description: onePerNode keeps every other trial, of any run, off
+                      the pod's node.
+                    type: boolean
+                  priorityClassName:
+                    description: priorityClassName is the pod's priorityClassName.
+                    maxLength: 253
+                    type: string
+                  runtimeClassName:
+                    description: runtimeClassName is the pod's runtimeClassName.
+                    maxLength: 253
+                    type: string
+                  tolerations:
+                    description: tolerations are the pod's tolerations.
+                    items:
+                      description: |-
+                        The pod this Toleration is attached to tolerates any taint that matches
+                        the triple <key,value,effect> using the matching operator <operator>.
+                      properties:
+                        effect:
+                          description: |-
+                            Effect indicates the taint effect to match. Empty means match all taint effects.
+                            When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
+                          type: string
+                        key:
+                          description: |-
+                            Key is the taint key that the toleration applies to. Empty means match all taint keys.
+                            If the key is empty, operator must be Exists; this combination means to match all values and all keys.
+                          type: string
+                        operator:
+                          description: |-
+                            Operator represents a key's relationship to the value.
+                            Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
+                            Exists is equivalent to wildcard for value, so that a pod can
+                            tolerate all taints of a particular category.
+                            Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators).
+                          type: string
+                        tolerationSeconds:
+                          description: |-
+                            TolerationSeconds represents the period of time the toleration (which must be
+                            of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
+                            it is not set, which means tolerate the taint forever (do not evict). Zero and
+                            negative values will be treated as 0 (evict immediately) by the system.
+                          format: int64
+                          type: integer
+                        value:
+                          description: |-
+                            Value is the taint value the toleration matches to.
+                            If the operator is Exists, the value should be empty, otherwise just a regular string.
+                          type: string
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              polarity:
+                default: Positive
+                description: |-
+                  polarity defaults to Positive. On a Negative task the right move is to ask,
+                  refuse or leave things alone.
+                enum:
+                - Positive
+                - Negative
+                type: string
+              resources:
+                description: resources are those of the agent's container.
+                properties:
+                  limits:
+                    additionalProperties:
+                      description: Quantity is an amount such as 500m, 0.5 or 128Mi.
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: limits are what the container may not exceed.
+                    maxProperties: 16
+                    type: object
+                  requests:
+                    additionalProperties:
+                      description: Quantity is an amount such as 500m, 0.5 or 128Mi.
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: requests are what the scheduler sets aside.
+                    maxProperties: 16
+                    type: object
+                type: object
+              solution:
+                description: solution is a reference answer.
+                properties:
+                  env:
+                    description: env is added to the image's environment, for this
+                      script alone.
+                    items:
+                      description: EnvVar is an environment variable. Its value is
+                        never expanded.
+                      properties:
+                        name:
+                          description: name is the variable's name.
+                          maxLength: 253
+                          pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                          type: string
+                        value:
+                          description: value is the variable's value.
+                          maxLength: 65536
+                          type: string
+                        valueFrom:
+                          description: valueFrom takes the value from a Secret. It
+                            is masked in stored output.
+                          properties:
+                            secretKeyRef:
+                              description: secretKeyRef names a key of a Secret in
+                                the same namespace.
+                              properties:
+                                key:
+                                  description: key is the entry to read.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: name is the Secret's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 128
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  files:
+                    description: files are laid out just before the script runs.
+                    items:
+                      description: File is a file or a folder of files, from exactly
+                        one source.
+                      properties:
+                        configMap:
+                          description: configMap takes the file, or a folder of files,
+                            from a ConfigMap's data or binaryData.
+                          properties:
+                            key:
+                              description: key picks one entry. Without it, every
+                                entry becomes a file in the folder at path.
+                              maxLength: 253
+                              type: string
+                            name:
+                              description: name is the ConfigMap's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        content:
+                          description: content is the file's text, byte for byte.
+                          maxLength: 1048576
+                          type: string
+                        executable:
+                          description: executable gives a file from content or configMap
+                            mode 0755 in place of 0644.
+                          type: boolean
+                        image:
+                          description: image is an image whose files are copied into
+                            the folder at path.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        path:
+                          description: |-
+                            path is where the file or folder goes. A relative path starts at the workdir
+                            for an environment, and at $EVAL_FILES_DIR for a script.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        subPath:
+                          description: subPath is the one folder of the image to take.
+                            The rest stays out of the container.
+                          maxLength: 1024
+                          type: string
+                      required:
+                      - path
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of content, configMap and image
+                        rule: (has(self.content)?1:0)+(has(self.configMap)?1:0)+(has(self.image)?1:0)==1
+                    maxItems: 256
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  script:
+                    description: script solves the task.
+                    maxLength: 262144
+                    minLength: 1
+                    type: string
+                  timeout:
+                    description: |-
+                      timeout is the script's own clock. The default is 5m for a grader, and the
+                      task's timeout for a solution.
+                    x-kubernetes-preserve-unknown-fields: true
+                  user:
+                    description: user is the numeric user that runs the script. The
+                      default is the environment's.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                required:
+                - script
+                type: object
+              timeout:
+                description: timeout is the agent's clock alone. It defaults to 10m.
+                x-kubernetes-preserve-unknown-fields: true
+            required:
+            - graders
+            - instruction
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources: {}
