@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 const bootstrapResamples = 2000
@@ -27,18 +28,15 @@ func PairedBootstrap(pairs []Pair, seed uint64) (Estimate, bool) {
 	return bootstrapMean(p.differences, p.mean, seed)
 }
 
+// bootstrapMean is fastest when equal values are adjacent.
 func bootstrapMean(values []float64, mean float64, seed uint64) (Estimate, bool) {
 	if len(values) < 2 {
 		return Estimate{}, false
 	}
-	random := newRandom(seed)
+	random, runs := newRandom(seed), equalRuns(values, len(values))
 	means := make([]float64, bootstrapResamples)
 	for i := range means {
-		sum := 0.0
-		for range values {
-			sum += values[random.IntN(len(values))]
-		}
-		means[i] = sum / float64(len(values))
+		means[i] = resampleSum(runs, len(values), random) / float64(len(values))
 	}
 	slices.Sort(means)
 	return Estimate{
@@ -46,6 +44,38 @@ func bootstrapMean(values []float64, mean float64, seed uint64) (Estimate, bool)
 		Low:   clamp(stat.Quantile(Alpha/2, stat.Empirical, means, nil), slices.Min(values), mean),
 		High:  clamp(stat.Quantile(1-Alpha/2, stat.Empirical, means, nil), mean, max(mean, slices.Max(values))),
 	}, true
+}
+
+// resampleSum draws how often each run is picked, not each pick, since thousands of tasks share a few values.
+func resampleSum(runs []run, size int, random *rand.Rand) float64 {
+	sum, picksLeft, valuesLeft := 0.0, float64(size), float64(size)
+	for _, r := range runs {
+		picks := picksLeft
+		if share := float64(r.length) / valuesLeft; share < 1 && picksLeft > 0 {
+			picks = distuv.Binomial{N: picksLeft, P: share, Src: random}.Rand()
+		}
+		sum += picks * r.value
+		picksLeft, valuesLeft = picksLeft-picks, valuesLeft-float64(r.length)
+	}
+	return sum
+}
+
+// run is a stretch of equal values.
+type run struct {
+	value  float64
+	length int
+}
+
+func equalRuns(values []float64, maxLength int) []run {
+	var runs []run
+	for _, value := range values {
+		if last := len(runs) - 1; last >= 0 && runs[last].value == value && runs[last].length < maxLength {
+			runs[last].length++
+		} else {
+			runs = append(runs, run{value, 1})
+		}
+	}
+	return runs
 }
 
 func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }

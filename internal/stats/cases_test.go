@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 func TestIntervalReflectsTasksNotTrials(t *testing.T) {
@@ -63,6 +65,33 @@ func TestBootstrapApproachesTheNormalInterval(t *testing.T) {
 	got, half := must(s.Bootstrap(1)), zAlpha*math.Sqrt(0.8*0.2/500)
 	near(t, "low", got.Low, 0.8-half, 0.004)
 	near(t, "high", got.High, 0.8+half, 0.004)
+}
+
+func TestResamplesHaveTheRightMoments(t *testing.T) {
+	// Rare, common and middling values take each path of the binomial generator.
+	for _, size := range []int{8, 40, 3000} {
+		values := make([]float64, size)
+		values[0], values[1] = -1, -0.5
+		for i := size / 2; i < size; i++ {
+			values[i] = 0.25
+		}
+		random, runs, sums := newRandom(1), equalRuns(values, size), make([]float64, 20000)
+		for i := range sums {
+			sums[i] = resampleSum(runs, size, random)
+		}
+		wantMean, wantVariance := stat.PopMeanVariance(values, nil)
+		mean, variance := stat.MeanVariance(sums, nil)
+		near(t, "mean", mean, wantMean*float64(size), 0.03*math.Sqrt(variance))
+		near(t, "variance", variance, wantVariance*float64(size), 0.04*variance)
+	}
+}
+
+func TestExtremesAllowForTheirPicking(t *testing.T) {
+	pairs := slices.Repeat([]Pair{{Count{0, 1}, Count{1, 1}}}, 8)
+	near(t, "p-value among four sides", must(CompareExtremes(pairs, 4, 1)).PValue, 6.0/128, 1e-12)
+	if task := (Pair{Count{0, 4}, Count{4, 4}}); !ExtremesDiffer(task, 2) || ExtremesDiffer(task, 3) {
+		t.Error("0/4 and 4/4 differ between two sides, and may be chance among three")
+	}
 }
 
 func TestVerdicts(t *testing.T) {

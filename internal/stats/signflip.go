@@ -101,23 +101,12 @@ func flipEveryWay(sizes []float64, sum, threshold float64) float64 {
 
 // flipAtRandom signs up to 64 equal sizes with one random word. The sizes are sorted.
 func flipAtRandom(sizes []float64, threshold float64, seed uint64) float64 {
-	type run struct {
-		size   float64
-		length int
-	}
-	var runs []run
-	for _, size := range sizes {
-		if last := len(runs) - 1; last >= 0 && runs[last].size == size && runs[last].length < 64 {
-			runs[last].length++
-		} else {
-			runs = append(runs, run{size, 1})
-		}
-	}
+	runs := equalRuns(sizes, 64)
 	random, asFar := newRandom(seed), 1
 	for range randomFlips {
 		sum := 0.0
 		for _, r := range runs {
-			sum += r.size * float64(2*bits.OnesCount64(random.Uint64()>>(64-r.length))-r.length)
+			sum += r.value * float64(2*bits.OnesCount64(random.Uint64()>>(64-r.length))-r.length)
 		}
 		if math.Abs(sum) >= threshold {
 			asFar++

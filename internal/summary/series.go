@@ -11,7 +11,7 @@ const (
 	// exactBits spans every float64, with room for carries.
 	exactBits = 2200
 	// maxAmount is the largest whole number that every JSON reader keeps exactly.
-	maxAmount = 1 << 53
+	maxAmount = 1<<53 - 1
 )
 
 // series sums up finite numbers. Its sum is exact, so neither their order nor their size can change or overflow it.
