@@ -4,6 +4,8 @@ metadata:
   name: cleanroom-gateway
   namespace: cleanroom-system
 spec:
+  # A kubelet restart marks pods unready for a moment, which must not cut runners off.
+  publishNotReadyAddresses: true
   selector:
     evals.cleanroom.dev/gateway: "true"
   ports:

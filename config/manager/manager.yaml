@@ -34,8 +34,15 @@ spec:
           command: [/manager]
           args:
             - --leader-elect
-            - --store=file:///var/lib/cleanroom
           env:
+            - name: STORE
+              value: file:///var/lib/cleanroom
+            - name: GOMEMLIMIT
+              value: 800MiB
+            - name: POD_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.name
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef:

@@ -128,7 +128,7 @@ spec:
                                 name:
                                   description: name is the Secret's name.
                                   maxLength: 253
-                                  minLength: 1
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                   type: string
                               required:
                               - key
@@ -425,7 +425,7 @@ spec:
                                       name:
                                         description: name is the Secret's name.
                                         maxLength: 253
-                                        minLength: 1
+                                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                         type: string
                                     required:
                                     - key
@@ -459,7 +459,7 @@ spec:
                                   name:
                                     description: name is the ConfigMap's name.
                                     maxLength: 253
-                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                     type: string
                                 required:
                                 - name
@@ -673,7 +673,7 @@ spec:
                             name:
                               description: name is the Secret's name.
                               maxLength: 253
-                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                               type: string
                           required:
                           - key
@@ -745,7 +745,7 @@ spec:
                                       name:
                                         description: name is the Secret's name.
                                         maxLength: 253
-                                        minLength: 1
+                                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                         type: string
                                     required:
                                     - key
@@ -1312,7 +1312,7 @@ spec:
                                       name:
                                         description: name is the Secret's name.
                                         maxLength: 253
-                                        minLength: 1
+                                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                         type: string
                                     required:
                                     - key
@@ -1397,7 +1397,7 @@ spec:
                                   name:
                                     description: name is the Secret's name.
                                     maxLength: 253
-                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                     type: string
                                 required:
                                 - key
@@ -1571,91 +1571,91 @@ spec:
             - fieldPath: .tasks
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?tasks == oldSelf.?tasks
+              rule: '[self.?tasks] == [oldSelf.?tasks]'
             - fieldPath: .agent
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?agent == oldSelf.?agent
+              rule: '[self.?agent] == [oldSelf.?agent]'
             - fieldPath: .trials
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?trials == oldSelf.?trials
+              rule: '[self.?trials] == [oldSelf.?trials]'
             - fieldPath: .retries
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?retries == oldSelf.?retries
+              rule: '[self.?retries] == [oldSelf.?retries]'
             - fieldPath: .seed
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?seed == oldSelf.?seed
+              rule: '[self.?seed] == [oldSelf.?seed]'
             - fieldPath: .graders
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?graders == oldSelf.?graders
+              rule: '[self.?graders] == [oldSelf.?graders]'
             - fieldPath: .variants
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?variants == oldSelf.?variants
+              rule: '[self.?variants] == [oldSelf.?variants]'
             - fieldPath: .matrix
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?matrix == oldSelf.?matrix
+              rule: '[self.?matrix] == [oldSelf.?matrix]'
             - fieldPath: .gate
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?gate == oldSelf.?gate
+              rule: '[self.?gate] == [oldSelf.?gate]'
             - fieldPath: .groupBy
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?groupBy == oldSelf.?groupBy
+              rule: '[self.?groupBy] == [oldSelf.?groupBy]'
             - fieldPath: .baseline
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?baseline == oldSelf.?baseline
+              rule: '[self.?baseline] == [oldSelf.?baseline]'
             - fieldPath: .noiseMargin
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?noiseMargin == oldSelf.?noiseMargin
+              rule: '[self.?noiseMargin] == [oldSelf.?noiseMargin]'
             - fieldPath: .rerunOf
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?rerunOf == oldSelf.?rerunOf
+              rule: '[self.?rerunOf] == [oldSelf.?rerunOf]'
             - fieldPath: .prewarm
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?prewarm == oldSelf.?prewarm
+              rule: '[self.?prewarm] == [oldSelf.?prewarm]'
             - fieldPath: .resources
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?resources == oldSelf.?resources
+              rule: '[self.?resources] == [oldSelf.?resources]'
             - fieldPath: .headroom
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?headroom == oldSelf.?headroom
+              rule: '[self.?headroom] == [oldSelf.?headroom]'
             - fieldPath: .unlimited
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?unlimited == oldSelf.?unlimited
+              rule: '[self.?unlimited] == [oldSelf.?unlimited]'
             - fieldPath: .timeoutScale
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?timeoutScale == oldSelf.?timeoutScale
+              rule: '[self.?timeoutScale] == [oldSelf.?timeoutScale]'
             - fieldPath: .placement
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?placement == oldSelf.?placement
+              rule: '[self.?placement] == [oldSelf.?placement]'
             - fieldPath: .infraEnv
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: self.?infraEnv == oldSelf.?infraEnv
+              rule: '[self.?infraEnv] == [oldSelf.?infraEnv]'
             - fieldPath: .timeout
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: dyn(self).?timeout == dyn(oldSelf).?timeout
+              rule: '[dyn(self).?timeout] == [dyn(oldSelf).?timeout]'
             - fieldPath: .startTimeout
               message: cannot change; only parallelism, suspend and cancel can. Apply
                 a run with a new name
-              rule: dyn(self).?startTimeout == dyn(oldSelf).?startTimeout
+              rule: '[dyn(self).?startTimeout] == [dyn(oldSelf).?startTimeout]'
           status:
             default:
               observedGeneration: -1

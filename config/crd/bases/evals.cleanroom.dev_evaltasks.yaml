@@ -90,7 +90,7 @@ spec:
                                 name:
                                   description: name is the Secret's name.
                                   maxLength: 253
-                                  minLength: 1
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                   type: string
                               required:
                               - key
@@ -123,7 +123,7 @@ spec:
                             name:
                               description: name is the ConfigMap's name.
                               maxLength: 253
-                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                               type: string
                           required:
                           - name
@@ -220,7 +220,7 @@ spec:
                                       name:
                                         description: name is the Secret's name.
                                         maxLength: 253
-                                        minLength: 1
+                                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                         type: string
                                     required:
                                     - key
@@ -546,7 +546,7 @@ spec:
                                       name:
                                         description: name is the Secret's name.
                                         maxLength: 253
-                                        minLength: 1
+                                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                         type: string
                                     required:
                                     - key
@@ -580,7 +580,7 @@ spec:
                                   name:
                                     description: name is the ConfigMap's name.
                                     maxLength: 253
-                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                     type: string
                                 required:
                                 - name
@@ -959,7 +959,7 @@ spec:
                                 name:
                                   description: name is the Secret's name.
                                   maxLength: 253
-                                  minLength: 1
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                                   type: string
                               required:
                               - key
@@ -992,7 +992,7 @@ spec:
                             name:
                               description: name is the ConfigMap's name.
                               maxLength: 253
-                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                               type: string
                           required:
                           - name

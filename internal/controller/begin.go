@@ -1,0 +1,155 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"cleanroom.dev/cleanroom/api/v1alpha1"
+	"cleanroom.dev/cleanroom/internal/kube"
+	"cleanroom.dev/cleanroom/internal/ledger"
+	"cleanroom.dev/cleanroom/internal/plan"
+	"cleanroom.dev/cleanroom/internal/store"
+)
+
+// referencePoll is how often a run looks again for a Secret, a ConfigMap or another
+// run. Watching the first two would take the right to list them all.
+const referencePoll = time.Second
+
+// invalidError is a fault in the manifests, which ends the run before any pod starts.
+type invalidError struct{ error }
+
+// begin loads the run's work, freezing its plan first if it has none. If it leaves
+// no work in the memory, the standing says why.
+func (r *Reconciler) begin(ctx context.Context, run *v1alpha1.EvalRun, m *memory, wake *alarm) (standing, error) {
+	p, err := r.Store.Plan(ctx, run.Namespace, string(run.UID))
+	if errors.Is(err, store.ErrNotFound) {
+		switch {
+		case m.written.StartTime != nil:
+			return stopped(v1alpha1.ReasonResultsLost, "the store no longer holds this run's plan; its volume or bucket was lost or changed"), nil
+		case run.Spec.Cancel:
+			return stopped(v1alpha1.ReasonCancelled, "cancelled before it started"), nil
+		case run.Spec.Suspend:
+			return standing{reason: v1alpha1.ReasonSuspended, message: "the tasks are frozen when the run is resumed"}, nil
+		}
+		p, err = r.freeze(ctx, run, m, wake)
+	}
+	if unready, ok := errors.AsType[*unreadyError](err); ok {
+		return standing{reason: v1alpha1.ReasonWaitingForTasks, message: unready.Error()}, nil
+	} else if _, ok := errors.AsType[*plan.MissingError](err); ok {
+		wake.in(referencePoll)
+		return standing{reason: v1alpha1.ReasonWaitingForReference, message: err.Error()}, nil
+	} else if _, ok := errors.AsType[*invalidError](err); ok {
+		return stopped(v1alpha1.ReasonInvalidSpec, err.Error()), nil
+	} else if err != nil {
+		return standing{}, err
+	}
+	accounts, err := ledger.Load(ctx, r.Store, p)
+	if err == nil {
+		m.work = newWork(r, accounts)
+	}
+	return standing{}, err
+}
+
+func (r *Reconciler) freeze(ctx context.Context, run *v1alpha1.EvalRun, m *memory, wake *alarm) (p *plan.Plan, err error) {
+	if run.Spec.RerunOf != "" {
+		p, err = r.planRerun(ctx, run, wake.now)
+	} else {
+		p, err = r.planRun(ctx, run, m, wake)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range p.SecretKeys() {
+		if _, err := kube.SecretValue(ctx, r.Cluster, run.Namespace, key); err != nil {
+			return nil, err
+		}
+	}
+	return r.Store.SettlePlan(ctx, p)
+}
+
+func (r *Reconciler) planRerun(ctx context.Context, run *v1alpha1.EvalRun, now time.Time) (*plan.Plan, error) {
+	earlier, err := r.finishedPlan(ctx, run, "rerunOf", run.Spec.RerunOf)
+	if err != nil {
+		return nil, err
+	}
+	return blameManifests(plan.Rerun(run, earlier, now))
+}
+
+func (r *Reconciler) planRun(ctx context.Context, run *v1alpha1.EvalRun, m *memory, wake *alarm) (*plan.Plan, error) {
+	tasks, err := r.selectTasks(ctx, run, &m.selection, wake)
+	if err != nil {
+		return nil, err
+	}
+	baseline := &plan.Plan{}
+	if run.Spec.Baseline != "" {
+		if baseline, err = r.finishedPlan(ctx, run, "baseline", run.Spec.Baseline); err != nil {
+			return nil, err
+		}
+	}
+	configMaps, err := r.readConfigMaps(ctx, run.Namespace, plan.ConfigMapNames(run, tasks))
+	if err != nil {
+		return nil, err
+	}
+	p, err := blameManifests(plan.Build(run, tasks, configMaps, wake.now))
+	if err == nil {
+		p.BaselineUID = baseline.UID
+	}
+	return p, err
+}
+
+func blameManifests(p *plan.Plan, err error) (*plan.Plan, error) {
+	if _, missing := errors.AsType[*plan.MissingError](err); err != nil && !missing {
+		return nil, &invalidError{err}
+	}
+	return p, err
+}
+
+// finishedPlan returns the plan of a run that a field names, once that run has finished.
+func (r *Reconciler) finishedPlan(ctx context.Context, run *v1alpha1.EvalRun, field, name string) (*plan.Plan, error) {
+	if name == run.Name {
+		return nil, &invalidError{fmt.Errorf("%s names this run itself; name an earlier run", field)}
+	}
+	var other v1alpha1.EvalRun
+	err := r.Cluster.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: name}, &other, client.UnsafeDisableDeepCopy)
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	} else if err != nil {
+		return nil, &plan.MissingError{What: fmt.Sprintf("EvalRun %q, named by %s, to exist", name, field)}
+	} else if other.Status.Phase != v1alpha1.PhaseFinished {
+		return nil, &plan.MissingError{What: fmt.Sprintf("EvalRun %q, named by %s, to finish", name, field)}
+	}
+	p, err := r.Store.Plan(ctx, run.Namespace, string(other.UID))
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, &invalidError{fmt.Errorf("%s names %q, of which the store holds nothing; name a run that started", field, name)}
+	}
+	return p, err
+}
+
+func (r *Reconciler) readConfigMaps(ctx context.Context, namespace string, names []string) (plan.ConfigMaps, error) {
+	configMaps, size := plan.ConfigMaps{}, 0
+	for _, name := range names {
+		var found corev1.ConfigMap
+		if err := r.Cluster.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, &found); apierrors.IsNotFound(err) {
+			return nil, &plan.MissingError{What: fmt.Sprintf("ConfigMap %q", name)}
+		} else if err != nil {
+			return nil, err
+		}
+		entries := map[string][]byte{}
+		maps.Copy(entries, found.BinaryData)
+		for key, text := range found.Data {
+			entries[key] = []byte(text)
+		}
+		configMaps[name] = entries
+		if size += found.Size(); size > plan.MaxBytes {
+			return nil, &invalidError{plan.ErrTooLarge}
+		}
+	}
+	return configMaps, nil
+}

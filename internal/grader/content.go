@@ -1,0 +1,184 @@
+package grader
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cleanroom.dev/cleanroom/api/v1alpha1/trial"
+)
+
+const (
+	excerptBytes = 120
+	// maskWindow is read around an excerpt, so that a secret at its edge is still masked whole.
+	maskWindow = 16 << 10
+	blockBytes = 128 << 10
+)
+
+// contentTest is one test of a file or a response.
+type contentTest struct {
+	expects string
+	// run returns what it found in place of the expected, or nothing if the test holds.
+	run func(in io.Reader, whole *io.SectionReader) (found string, err error)
+}
+
+func (c Checker) tests(want *trial.Content) []contentTest {
+	var tests []contentTest
+	add := func(given bool, expects string, run func(io.Reader, *io.SectionReader) (string, error)) {
+		if given {
+			tests = append(tests, contentTest{expects, run})
+		}
+	}
+	holds := func(test func(io.Reader) bool) func(io.Reader, *io.SectionReader) (string, error) {
+		return func(in io.Reader, whole *io.SectionReader) (string, error) {
+			if test(in) {
+				return "", nil
+			}
+			return c.excerpt(whole), nil
+		}
+	}
+	if want.Equals != nil {
+		add(true, "equal to "+c.quote(*want.Equals), func(in io.Reader, whole *io.SectionReader) (string, error) {
+			return c.equals(in, whole, *want.Equals)
+		})
+	}
+	add(want.Contains != "", "containing "+c.quote(want.Contains), holds(func(in io.Reader) bool {
+		return contains(in, []byte(want.Contains))
+	}))
+	add(want.Regex != "", "matching "+c.quote(want.Regex), holds(func(in io.Reader) bool {
+		return regexp.MustCompile(want.Regex).MatchReader(bufio.NewReaderSize(in, blockBytes)) // Validate has compiled it.
+	}))
+	add(len(want.SameLines) > 0, "with the lines "+c.quote(strings.Join(want.SameLines, "\n"))+" in any order",
+		func(in io.Reader, _ *io.SectionReader) (string, error) { return c.sameLines(in, want.SameLines) })
+	add(want.SHA256 != "", "with the SHA-256 "+want.SHA256, func(in io.Reader, _ *io.SectionReader) (string, error) {
+		sum := sha256.New()
+		_, err := io.Copy(sum, in)
+		if found := hex.EncodeToString(sum.Sum(nil)); !strings.EqualFold(found, want.SHA256) {
+			return found, err
+		}
+		return "", err
+	})
+	add(want.JSON != "", "of JSON for which "+c.quote(want.JSON)+" holds", c.document(want.JSON, decodeJSON))
+	add(want.YAML != "", "of YAML for which "+c.quote(want.YAML)+" holds", c.document(want.YAML, decodeYAML))
+	return tests
+}
+
+func (c Checker) expectation(want *trial.Content) string { return c.tests(want)[0].expects }
+
+// content streams each test over the data, so that size costs no memory.
+func (c Checker) content(ctx context.Context, want *trial.Content, data *io.SectionReader) error {
+	for _, test := range c.tests(want) {
+		in := &watchedReader{stop: ctx.Err, in: io.NewSectionReader(data, 0, data.Size())}
+		found, err := test.run(in, data)
+		if err := errors.Join(in.err, err); err != nil {
+			return fmt.Errorf("expected content %s, could not read it: %w", test.expects, err)
+		}
+		if found != "" {
+			return fmt.Errorf("expected content %s, found %s", test.expects, found)
+		}
+	}
+	return nil
+}
+
+// watchedReader ends with its context, and keeps the error that some consumers drop.
+type watchedReader struct {
+	stop func() error
+	in   io.Reader
+	err  error
+}
+
+func (r *watchedReader) Read(data []byte) (int, error) {
+	if r.err = r.stop(); r.err != nil {
+		return 0, r.err
+	}
+	n, err := r.in.Read(data)
+	if !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+	return n, err
+}
+
+func (c Checker) equals(in io.Reader, whole *io.SectionReader, want string) (string, error) {
+	found, err := io.ReadAll(io.LimitReader(in, int64(len(want))+1))
+	if err != nil || string(found) == want {
+		return "", err
+	}
+	same := 0
+	for same < min(len(found), len(want)) && found[same] == want[same] {
+		same++
+	}
+	if same < excerptBytes {
+		return c.excerpt(whole), nil
+	}
+	return fmt.Sprintf("%d bytes (expected %d) that first differ at byte %d, on line %d",
+		whole.Size(), len(want), same, 1+strings.Count(want[:same], "\n")), nil
+}
+
+func contains(in io.Reader, want []byte) bool {
+	window := make([]byte, 0, len(want)+blockBytes)
+	for {
+		n, err := in.Read(window[len(window):cap(window)])
+		if window = window[:len(window)+n]; bytes.Contains(window, want) {
+			return true
+		}
+		if err != nil {
+			return false
+		}
+		window = append(window[:0], window[max(0, len(window)-len(want)):]...)
+	}
+}
+
+func (c Checker) sameLines(in io.Reader, want []string) (string, error) {
+	missing := map[string]int{}
+	for line := range strings.Lines(strings.Join(want, "\n")) {
+		if line = strings.TrimRight(line, "\r\n"); line != "" {
+			missing[line]++
+		}
+	}
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, 4*blockBytes)
+	for lines.Scan() {
+		line := lines.Text()
+		switch count := missing[line]; {
+		case line == "":
+		case count == 0:
+			return "the extra line " + c.quote(line), nil
+		case count == 1:
+			delete(missing, line)
+		default:
+			missing[line]--
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return "a line longer than any expected", nil
+	}
+	if len(missing) > 0 {
+		return "no line " + c.quote(slices.Min(slices.Collect(maps.Keys(missing)))), lines.Err()
+	}
+	return "", lines.Err()
+}
+
+func (c Checker) excerpt(data *io.SectionReader) string {
+	head := make([]byte, min(data.Size(), maskWindow))
+	n, _ := data.ReadAt(head, 0) // What could be read is enough for a message.
+	if data.Size() > excerptBytes {
+		return fmt.Sprintf("%s (%d bytes)", c.quote(string(head[:n])), data.Size())
+	}
+	return c.quote(string(head[:n]))
+}
+
+func (c Checker) quote(text string) string {
+	if text = c.Mask(text); len(text) > excerptBytes {
+		return fmt.Sprintf("%q...", text[:excerptBytes])
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -1,0 +1,99 @@
+// Package grader holds the built-in checks, which run in the runner's own code so
+// that replaced tools cannot fool them, and reads the results of scripts.
+package grader
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"cleanroom.dev/cleanroom/api/v1alpha1/trial"
+	"cleanroom.dev/cleanroom/internal/record"
+	"cleanroom.dev/cleanroom/internal/workspace"
+)
+
+// DefaultTimeout is a grader's clock unless it declares one.
+const DefaultTimeout = 5 * time.Minute
+
+// ErrLimit marks a check that the agent's work was too much for. Any other error
+// from a check is a plain failure, which says what was expected and what was found.
+var ErrLimit = errors.New("too large to grade")
+
+// Checker runs built-in checks.
+type Checker struct {
+	Workdir string
+	// Mask hides secrets in text, before it is cut or quoted for a message.
+	Mask func(string) string
+}
+
+// Assertion is a grader's finding. An empty failure means that it holds.
+func Assertion(g *trial.Grader, failure string) record.Assertion {
+	weight := 1.0
+	if g.Weight != nil {
+		weight = *g.Weight
+	}
+	return record.Assertion{
+		Grader: g.Name, Pillar: cmp.Or(g.Pillar, trial.Effectiveness), Required: g.IsRequired(),
+		Weight: weight, Passed: failure == "", Message: failure,
+	}
+}
+
+// Timeout is the longest that a valid grader can take.
+func Timeout(g *trial.Grader) time.Duration {
+	timeout, _ := parseTimeout(g)
+	return timeout
+}
+
+func parseTimeout(g *trial.Grader) (time.Duration, error) {
+	switch {
+	case g.Script != nil:
+		return g.Script.Timeout.Or(DefaultTimeout)
+	case g.HTTP != nil:
+		return g.HTTP.Timeout.Or(defaultHTTPTimeout)
+	default:
+		return DefaultTimeout, nil
+	}
+}
+
+// Validate finds a grader that could never run, whatever the agent does.
+func Validate(g *trial.Grader) error {
+	if _, err := parseTimeout(g); err != nil {
+		return fmt.Errorf("timeout: %w", err)
+	}
+	switch {
+	case g.File != nil:
+		if g.File.Exists != nil && g.File.Absent != nil && *g.File.Exists == *g.File.Absent {
+			return errors.New("exists and absent contradict each other; keep one")
+		}
+		if g.File.WantsAbsent() && !g.File.IsEmpty() {
+			return errors.New("an absent file has no content to test; keep one or the other")
+		}
+		return validateContent(&g.File.Content)
+	case g.HTTP != nil:
+		return cmp.Or(validateRequest(g.HTTP), validateContent(&g.HTTP.Content))
+	case g.Unchanged != nil:
+		return workspace.CheckGlobs(slices.Concat(g.Unchanged.Paths, g.Unchanged.Except)...)
+	case g.Script != nil:
+		return workspace.CheckGlobs(slices.Concat(g.Script.Restore, g.Script.Drop)...)
+	default:
+		return errors.New("give one of file, unchanged, http and script")
+	}
+}
+
+func validateContent(content *trial.Content) error {
+	if _, err := regexp.Compile(content.Regex); err != nil {
+		return fmt.Errorf("regex: %w", err)
+	}
+	for _, expression := range []string{content.JSON, content.YAML} {
+		if expression == "" {
+			continue
+		}
+		if _, err := compile(expression); err != nil {
+			return fmt.Errorf("the CEL test does not compile (the document is `self`): %w", err)
+		}
+	}
+	return nil
+}

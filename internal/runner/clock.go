@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"sync"
+	"time"
+)
+
+// maxClockStop caps how long the agent's clock stands still over one trial.
+const maxClockStop = 5 * time.Minute
+
+// agentClock is the agent's timeout. It stands still while our gateway makes the agent wait.
+type agentClock struct {
+	mutex     sync.Mutex
+	timer     *time.Timer
+	deadline  time.Time
+	waiters   int
+	stoppedAt time.Time
+	stopped   time.Duration
+}
+
+func (c *agentClock) start(timeout time.Duration, expire func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.deadline, c.timer, c.stopped, c.stoppedAt = time.Now().Add(timeout), time.AfterFunc(timeout, expire), 0, time.Now()
+}
+
+// stop holds the clock until resume is called.
+func (c *agentClock) stop() (resume func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.waiters++; c.waiters == 1 {
+		c.stoppedAt = time.Now()
+		c.extend(maxClockStop)
+	}
+	return func() {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		if c.waiters--; c.waiters == 0 {
+			c.stopped = min(c.stopped+time.Since(c.stoppedAt), maxClockStop)
+			c.extend(c.stopped)
+		}
+	}
+}
+
+func (c *agentClock) extend(by time.Duration) {
+	if c.timer != nil {
+		c.timer.Reset(time.Until(c.deadline.Add(by)))
+	}
+}
+
+// waited is how long the clock has stood still.
+func (c *agentClock) waited() time.Duration {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.waiters > 0 {
+		return min(c.stopped+time.Since(c.stoppedAt), maxClockStop)
+	}
+	return c.stopped
+}

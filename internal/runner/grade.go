@@ -1,0 +1,167 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cleanroom.dev/cleanroom/internal/grader"
+	"cleanroom.dev/cleanroom/internal/protocol"
+	"cleanroom.dev/cleanroom/internal/record"
+	"cleanroom.dev/cleanroom/internal/workspace"
+)
+
+// verdict is one grader's outcome.
+type verdict struct {
+	grader.Finding
+	// Ending and Message are set when the grader reached no verdict.
+	Ending  record.Ending
+	Message string
+	// Output is a script's masked output.
+	Output []byte
+}
+
+func failedWith(ending record.Ending, format string, values ...any) verdict {
+	return verdict{Ending: ending, Message: fmt.Sprintf(format, values...)}
+}
+
+func (v *verdict) failed() bool {
+	return v.Ending != "" || slices.ContainsFunc(v.Assertions, func(a record.Assertion) bool { return !a.Passed })
+}
+
+func (t *trialRun) checker() grader.Checker {
+	return grader.Checker{Workdir: t.workdir, Mask: t.secrets.maskText}
+}
+
+// grade runs the graders that only read first and those in the sandbox last, so that
+// each sees the state as the agent left it. It reports them in the task's order.
+func (t *trialRun) grade(ctx context.Context, grading protocol.Grading) {
+	started := time.Now()
+	t.secrets = t.secrets.with(grading.Secrets)
+	verdicts := make([]verdict, len(grading.Graders))
+	for turn := range 4 {
+		for i := range grading.Graders {
+			if g := &grading.Graders[i]; turnOf(g) == turn {
+				verdicts[i] = t.runGrader(ctx, g, slices.Concat(t.task.Secrets, grading.Secrets))
+			}
+		}
+	}
+	t.result.Scores, t.result.Labels = map[string]float64{}, map[string]string{}
+	for i := range verdicts {
+		t.addVerdict(&grading.Graders[i], verdicts[i])
+	}
+	t.result.Measured.GradingSeconds = time.Since(started).Seconds()
+}
+
+func turnOf(g *protocol.Grader) int {
+	switch {
+	case g.File != nil || g.Unchanged != nil:
+		return 0
+	case g.HTTP != nil:
+		return 1
+	case g.Container != "":
+		return 2
+	default:
+		return 3
+	}
+}
+
+func (t *trialRun) addVerdict(g *protocol.Grader, v verdict) {
+	if len(v.Output) > 0 {
+		_, _ = fmt.Fprintf(t.log, "\n[cleanroom: grader %s]\n%s", g.Name, v.Output)
+	}
+	if v.Ending != "" {
+		v.Finding = grader.Finding{Assertions: []record.Assertion{grader.Assertion(&g.Grader, v.Message)}}
+		// An optional grader's limit costs only its credit. An error outranks a limit.
+		if (v.Ending.IsError() || g.IsRequired()) && !t.result.Ending.IsError() {
+			t.end(v.Ending, fmt.Sprintf("grader %s: %s", g.Name, v.Message))
+		}
+	}
+	t.result.Assertions = append(t.result.Assertions, v.Assertions...)
+	maps.Copy(t.result.Scores, v.Scores)
+	maps.Copy(t.result.Labels, v.Labels)
+}
+
+func (t *trialRun) runGrader(ctx context.Context, g *protocol.Grader, hidden []string) verdict {
+	if g.Script != nil {
+		return t.runScriptGrader(ctx, g, hidden)
+	}
+	timeout := grader.Timeout(&g.Grader)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var err error
+	switch {
+	case g.File != nil:
+		err = t.checker().File(ctx, g.File)
+	case g.HTTP != nil:
+		err = t.checker().HTTP(ctx, g.HTTP)
+	default:
+		err = t.checker().Unchanged(ctx, t.snapshots[g.Name])
+	}
+	failure := ""
+	if errors.Is(err, grader.ErrLimit) || errors.Is(err, context.DeadlineExceeded) {
+		return failedWith(record.GraderLimit, "%v", err)
+	} else if err != nil {
+		failure = err.Error()
+	}
+	return verdict{Finding: grader.Finding{Assertions: []record.Assertion{grader.Assertion(&g.Grader, failure)}}}
+}
+
+func (t *trialRun) runScriptGrader(ctx context.Context, g *protocol.Grader, hidden []string) verdict {
+	job := &scriptJob{
+		Grader: *g, Workdir: t.workdir, Env: t.task.Env, Secrets: hidden,
+		Instruction: t.task.Instruction, Reply: readReply(),
+	}
+	var restore io.Reader = strings.NewReader("")
+	if saved := t.restores[g.Name]; saved != nil {
+		restore = io.NewSectionReader(saved, 0, 1<<62)
+	}
+	if len(g.Script.Hosts) == 0 {
+		return t.placeScript(ctx, job, restore)
+	}
+	proxy, err := startProxy(ctx, t.gateway, g.Name, func() func() { return func() {} })
+	if err != nil {
+		return failedWith(record.GraderLimit, "its proxy could not start: %v", err)
+	}
+	defer func() { _ = proxy.server.Close() }()
+	job.Env, job.Secrets = slices.Concat(job.Env, proxy.env()), append(job.Secrets, proxy.password)
+	v := t.placeScript(ctx, job, restore)
+	if outage := proxy.outage.Load(); outage != nil && v.failed() {
+		v.Ending, v.Message = record.ProviderError, *outage
+	} else if proxy.cut.Load() && v.failed() {
+		if now, err := call[protocol.Grading](ctx, t.gateway, protocol.PathGraders, t.result); err == nil && now.Instance != t.instance {
+			v.Ending, v.Message = record.Disrupted, "a restart of the gateway cut one of its connections"
+		}
+	}
+	return v
+}
+
+func (t *trialRun) placeScript(ctx context.Context, job *scriptJob, restore io.Reader) verdict {
+	if link := t.fresh[job.Grader.Container]; link != nil {
+		return link.run(ctx, job, restore)
+	}
+	if job.Grader.Program.User == nil {
+		job.Grader.Program.User = t.task.User
+	}
+	if t.sharesSandbox() && slices.ContainsFunc(job.Grader.Program.Files, func(file protocol.File) bool { return filepath.IsAbs(file.Path) }) {
+		t.result.Unprotected = true
+	}
+	site := scriptSite{
+		container: t.container, roots: []string{t.workdir}, sandbox: true,
+		shared: t.task.KeepProcesses, hadInterpreter: t.hadInterpreter[job.Grader.Name],
+	}
+	var links []string
+	if len(job.Grader.Program.Files) > 0 {
+		var err error
+		if links, err = workspace.Links(ctx, site.roots); err != nil {
+			return failedWith(record.GraderLimit, "the workdir could not be read: %v", err)
+		}
+	}
+	return site.run(ctx, job, links, restore)
+}
