@@ -137,10 +137,16 @@ func CompareUnpaired(a, b Sample) (Comparison, bool) {
 		c.Method, c.PValue = MethodFisher, Fisher(a.pooled(), b.pooled())
 		return c, true
 	}
+	// Plain Newcombe rejects too often here: the effective sizes are estimates, hence Student's t, and rates move in
+	// steps, hence the continuity correction.
+	within := func(deviate float64) Estimate {
+		return hybrid(correctedWilson(a.rate, sizeA, deviate), correctedWilson(b.rate, sizeB, deviate))
+	}
+	student := distuv.StudentsT{Sigma: 1, Nu: float64(max(1, a.tasks+b.tasks-2))}
 	// The p-value is the level at which the interval just reaches zero.
-	const farthestZ = 38
-	z := boundary(0, farthestZ, func(z float64) bool { return newcombe(a.rate, sizeA, b.rate, sizeB, z).ExcludesZero() })
-	c.Method, c.PValue = MethodNewcombe, 2*distuv.UnitNormal.CDF(-z)
+	const farthest = 38
+	reach := boundary(0, farthest, func(deviate float64) bool { return within(deviate).ExcludesZero() })
+	c.Method, c.Difference, c.PValue = MethodNewcombe, within(student.Quantile(1-Alpha/2)), 2*student.CDF(-reach)
 	return c, true
 }
 

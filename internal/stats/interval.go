@@ -36,12 +36,19 @@ func wilson(rate, n, z float64) Estimate {
 	return Estimate{Value: rate, Low: clamp(centre-half, 0, rate), High: clamp(centre+half, rate, 1)}
 }
 
-// Newcombe returns rateB - rateA with Newcombe's hybrid score interval, for independent samples of sizes nA and nB.
-func Newcombe(rateA, nA, rateB, nB float64) Estimate { return newcombe(rateA, nA, rateB, nB, zAlpha) }
+// correctedWilson is wilson with a continuity correction of half an observation.
+func correctedWilson(rate, n, z float64) Estimate {
+	return Estimate{Value: rate, Low: wilson(max(rate-0.5/n, 0), n, z).Low, High: wilson(min(rate+0.5/n, 1), n, z).High}
+}
 
-func newcombe(rateA, nA, rateB, nB, z float64) Estimate {
-	a, b := wilson(rateA, nA, z), wilson(rateB, nB, z)
-	return differenceWithin(rateB-rateA, math.Hypot(rateB-b.Low, a.High-rateA), math.Hypot(b.High-rateB, rateA-a.Low))
+// Newcombe returns rateB - rateA with Newcombe's hybrid score interval, for independent samples of sizes nA and nB.
+func Newcombe(rateA, nA, rateB, nB float64) Estimate {
+	return hybrid(Wilson(rateA, nA), Wilson(rateB, nB))
+}
+
+// hybrid returns b - a, with an interval made of theirs.
+func hybrid(a, b Estimate) Estimate {
+	return differenceWithin(b.Value-a.Value, math.Hypot(b.Value-b.Low, a.High-a.Value), math.Hypot(b.High-b.Value, a.Value-a.Low))
 }
 
 // differenceWithin builds the interval of a difference of rates, which cannot leave [-1, 1].

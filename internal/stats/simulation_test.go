@@ -142,9 +142,6 @@ func TestSimulatedFalseVerdicts(t *testing.T) {
 		{"paired, rates redrawn", onGrid, func(c cell, random *rand.Rand) Judgement {
 			return c.drawPaired(random, func(float64) float64 { return c.drawRate(random) })
 		}},
-		{"unpaired", onGrid, func(c cell, random *rand.Rand) Judgement {
-			return Judge([]Comparison{must(CompareUnpaired(c.drawSample(random), c.drawSample(random)))})[0]
-		}},
 	} {
 		runs := runs
 		if design.scenario.name == uneven.name {
@@ -157,6 +154,20 @@ func TestSimulatedFalseVerdicts(t *testing.T) {
 		samplingError := math.Sqrt(Alpha * (1 - Alpha) / float64(runs))
 		if f.mean > Alpha || f.most > Alpha+3*samplingError {
 			t.Errorf("%s gives too many false verdicts", design.name)
+		}
+	}
+}
+
+// The unpaired test is an approximation, so it gets no allowance for sampling error: each cell must stay under Alpha.
+func TestSimulatedUnpairedFalseVerdicts(t *testing.T) {
+	runs := max(4000, 1000**scale)
+	for _, s := range []scenario{onGrid, uneven} {
+		f := s.simulate(t, runs, func(c cell, random *rand.Rand) bool {
+			return Judge([]Comparison{must(CompareUnpaired(c.drawSample(random), c.drawSample(random)))})[0].Verdict != Indistinguishable
+		})
+		t.Logf("%-6s %d runs a cell: false verdicts %s, worst cell %s", s.name, runs, percent(f.mean), percent(f.most))
+		if f.most > Alpha {
+			t.Errorf("%s gives too many false verdicts", s.name)
 		}
 	}
 }
