@@ -160,7 +160,7 @@ type MeasuredInfra struct {
 	// peakMemoryBytes is a trial's peak memory, page cache included.
 	// +optional
 	PeakMemoryBytes *MeanAndMax `json:"peakMemoryBytes,omitempty"`
-	// cpuCores is a trial's CPU time divided by its agent's time.
+	// cpuCores is a trial's CPU time divided by its agent's time, for agents that ran a second or more.
 	// +optional
 	CPUCores *MeanAndMax `json:"cpuCores,omitempty"`
 	// startupSeconds is the time from making a pod until its files and setup were done.

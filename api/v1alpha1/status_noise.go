@@ -109,13 +109,13 @@ type ResourceSuggestion struct {
 	// task is the task's name.
 	// +kubebuilder:validation:MaxLength=253
 	Task string `json:"task"`
-	// memoryRequest is the highest peak.
+	// memoryRequest is the highest peak, or the highest limit at which a trial ran out of memory.
 	// +kubebuilder:validation:MaxLength=32
 	MemoryRequest string `json:"memoryRequest"`
 	// memoryLimit is one and a half times the request.
 	// +kubebuilder:validation:MaxLength=32
 	MemoryLimit string `json:"memoryLimit"`
-	// cpuRequest is the highest mean use of a trial.
+	// cpuRequest is the highest mean use of a trial, taken over a second at least.
 	// +kubebuilder:validation:MaxLength=32
 	// +optional
 	CPURequest string `json:"cpuRequest,omitempty"`
@@ -123,7 +123,7 @@ type ResourceSuggestion struct {
 	// +kubebuilder:validation:MaxLength=32
 	// +optional
 	CPULimit string `json:"cpuLimit,omitempty"`
-	// atLeast says that the task hit a limit even under the most generous setting, so it may need more.
+	// atLeast says that a limit held down the use that was measured, so the task may need more.
 	// +optional
 	AtLeast bool `json:"atLeast,omitempty"`
 }

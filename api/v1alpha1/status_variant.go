@@ -256,7 +256,7 @@ type TimeHorizon struct {
 	// highMinutes is the upper end of the 95% interval. It is absent when the data leave it open.
 	// +optional
 	HighMinutes *float64 `json:"highMinutes,omitempty"`
-	// message says why there is no estimate.
+	// message says why there is no estimate, or that it has neither bound.
 	// +kubebuilder:validation:MaxLength=256
 	// +optional
 	Message string `json:"message,omitempty"`

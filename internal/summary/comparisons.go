@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
@@ -67,7 +68,7 @@ func (s sides) comparison(j *stats.Judgement) v1alpha1.Comparison {
 		c.Difference = estimate(j.Difference, true)
 		c.Bootstrap = estimate(stats.PairedBootstrap(s.pairs(), s.variant.seed()))
 		c.Test, c.Verdict = string(j.Method), v1alpha1.ComparisonVerdict(j.Verdict)
-		c.PValue, c.AdjustedPValue = &j.PValue, &j.AdjustedPValue
+		c.PValue, c.AdjustedPValue = new(tidy(j.PValue)), new(tidy(j.AdjustedPValue))
 		c.DetectableDifference = optional(j.Detectable, j.Detectable > 0)
 	}
 	differences := s.infraDifferences()
@@ -75,6 +76,12 @@ func (s sides) comparison(j *stats.Judgement) v1alpha1.Comparison {
 	c.Confounded = len(differences) > 0 && s.agentsDiffer()
 	c.Message = clip(strings.Join(s.cautions(&c, differences), "; "), maxMessageLength)
 	return c
+}
+
+// tidy drops the rounding error of a distribution function, so that 1/32 reads 0.03125.
+func tidy(pValue float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(pValue, 'g', 13, 64), 64) // it was just formatted
+	return rounded
 }
 
 func (s sides) cautions(c *v1alpha1.Comparison, infraDifferences []string) []string {

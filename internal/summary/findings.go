@@ -58,5 +58,9 @@ func (v *variantTally) timeHorizon() *v1alpha1.TimeHorizon {
 	if err != nil {
 		return &v1alpha1.TimeHorizon{Message: "no estimate: " + err.Error()}
 	}
-	return &v1alpha1.TimeHorizon{Minutes: &h.Minutes, LowMinutes: optional(h.Low, h.Low > 0), HighMinutes: optional(h.High, h.High > 0)}
+	horizon := &v1alpha1.TimeHorizon{Minutes: &h.Minutes, LowMinutes: optional(h.Low, h.Low > 0), HighMinutes: optional(h.High, h.High > 0)}
+	if h.Low == 0 && h.High == 0 {
+		horizon.Message = "do not quote this: the data bound it on neither side, and length may not matter at all"
+	}
+	return horizon
 }

@@ -116,7 +116,20 @@ func (v *variantTally) describeLimits() string {
 	if changed {
 		text += " (as admitted, not as declared)"
 	}
-	return text + "; timeout " + v.infra.declared.values()[timeoutVariable]
+	return joinPresent("; ", text, "timeout "+v.infra.declared.values()[timeoutVariable], v.describeInfraEnv())
+}
+
+func (v *variantTally) describeInfraEnv() string {
+	const maxDescribed = 2
+	var settings []string
+	for _, variable := range v.Infra.InfraEnv {
+		setting := variable.Name + "=" + strings.ReplaceAll(variable.Value, "\n", " ")
+		if variable.ValueFrom != nil {
+			setting = variable.Name + " from a Secret"
+		}
+		settings = append(settings, clip(setting, maxWordLength))
+	}
+	return someOf(settings, maxDescribed)
 }
 
 // maxWordLength bounds one value in a line, so that it cannot push out the rest.

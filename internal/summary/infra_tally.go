@@ -54,7 +54,8 @@ func (t *infraTally) add(r *record.Record, c *cell) {
 		t.addAdmitted(infra, c)
 	}
 	t.addFacts(&r.Infra, &r.Measured.Machine)
-	t.addMeasured(r, c)
+	t.addMeasured(r)
+	c.demand.add(r)
 	if !r.Created.IsZero() && (t.start.IsZero() || r.Created.Before(t.start)) {
 		t.start = r.Created
 	}
@@ -112,15 +113,13 @@ func (t *infraTally) addFacts(infra *record.Infra, machine *record.Machine) {
 	}
 }
 
-func (t *infraTally) addMeasured(r *record.Record, c *cell) {
+func (t *infraTally) addMeasured(r *record.Record) {
 	m := &r.Measured
 	if m.PeakMemoryBytes > 0 && m.PeakMemoryBytes <= maxAmount {
 		t.peakMemory.add(float64(m.PeakMemoryBytes))
-		c.peakMemory = max(c.peakMemory, m.PeakMemoryBytes)
 	}
-	if cores := m.CPUSeconds / m.AgentSeconds; cores > 0 && isAmount(cores) {
+	if cores := meanCores(m); cores > 0 && m.AgentSeconds >= minCPUWindowSeconds {
 		t.cores.add(cores)
-		c.peakCores = max(c.peakCores, float32(cores))
 	}
 	if !m.Ready.IsZero() && !r.Created.IsZero() {
 		// The two times come from different clocks.

@@ -164,6 +164,7 @@ func TestTimeHorizon(t *testing.T) {
 	g.Expect(play(p, byVariant("PPPPFFFF")).Summary(finished).Variants[0].TimeHorizon.Minutes).
 		To(HaveValue(BeNumerically("~", math.Sqrt(8*16), 1e-6)))
 	g.Expect(play(p, always('P')).Summary(finished).Variants[0].TimeHorizon.Message).To(ContainSubstring("above 50%"))
+	g.Expect(play(p, byVariant("PFPFPFPF")).Summary(finished).Variants[0].TimeHorizon.Message).To(ContainSubstring("neither side"))
 }
 
 func TestInfra(t *testing.T) {

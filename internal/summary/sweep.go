@@ -115,5 +115,9 @@ func (s sweep) describe(shift *v1alpha1.Comparison) string {
 		finding = fmt.Sprintf("%s shifts the pass rate by %+.1f points (95%% interval %+.1f to %+.1f; %s; %s x %s)",
 			change, 100*d.Value, 100*d.Low, 100*d.High, verdict, plural(shift.Tasks.Paired, "task"), plural(to.plan.Trials, "trial"))
 	}
-	return "Infra variables for this eval: " + finding + "; " + to.describeMachines()
+	machines := to.describeMachines()
+	if before := from.describeMachines(); before != machines && len(sides{to, from, s.tasks}.measuredDifferences()) > 0 {
+		machines = fmt.Sprintf("the machines went from (%s) to (%s)", before, machines)
+	}
+	return "Infra variables for this eval: " + finding + "; " + machines
 }

@@ -2,7 +2,6 @@ package summary
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
@@ -40,57 +39,4 @@ func (s sweep) sensitiveTasks() []v1alpha1.SensitiveTask {
 func (v *variantTally) settingRate(task int) v1alpha1.SettingRate {
 	c := &v.cells[task]
 	return v1alpha1.SettingRate{Variant: v.Name, PassRate: c.count().Rate(), LimitEndings: c.limited}
-}
-
-// peak is a task's highest use under any setting, since a tight one caps what can be measured.
-type peak struct {
-	task   string
-	memory int64
-	cores  float32
-	capped bool
-}
-
-func (s sweep) suggestions(sensitive []v1alpha1.SensitiveTask) []v1alpha1.ResourceSuggestion {
-	generous := s.mostGenerous()
-	var peaks []peak
-	for task := range generous.cells {
-		c := &generous.cells[task]
-		p := peak{task: generous.plan.Tasks[task].Name, capped: c.limited > 0 || c.peakMemory == 0}
-		for _, v := range s.settings {
-			p.memory, p.cores = max(p.memory, v.cells[task].peakMemory), max(p.cores, v.cells[task].peakCores)
-		}
-		if p.memory > 0 {
-			peaks = append(peaks, p)
-		}
-	}
-	urgency := map[string]int{}
-	for i, task := range sensitive {
-		urgency[task.Task] = len(sensitive) - i
-	}
-	slices.SortStableFunc(peaks, func(a, b peak) int {
-		return cmp.Or(cmp.Compare(urgency[b.task], urgency[a.task]), cmp.Compare(b.memory, a.memory))
-	})
-	suggestions := make([]v1alpha1.ResourceSuggestion, len(peaks))
-	for i, p := range peaks {
-		suggestions[i] = p.suggestion()
-	}
-	return suggestions
-}
-
-func (p peak) suggestion() v1alpha1.ResourceSuggestion {
-	const (
-		memoryStep, memoryHeadroom = 16 << 20, 1.5
-		cpuStep, cpuHeadroom       = 50, 2
-	)
-	roundUp := func(amount, step float64) int64 { return int64(math.Ceil(min(amount, maxAmount)/step) * step) }
-	memory := roundUp(float64(p.memory), memoryStep)
-	s := v1alpha1.ResourceSuggestion{
-		Task: p.task, AtLeast: p.capped,
-		MemoryRequest: formatAmount("requests.memory", memory),
-		MemoryLimit:   formatAmount("limits.memory", int64(memoryHeadroom*float64(memory))),
-	}
-	if cpu := roundUp(math.Round(1000*float64(p.cores)), cpuStep); cpu > 0 {
-		s.CPURequest, s.CPULimit = formatAmount("requests.cpu", cpu), formatAmount("limits.cpu", cpuHeadroom*cpu)
-	}
-	return s
 }

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
+	"cleanroom.dev/cleanroom/internal/record"
 )
 
 func TestSweep(t *testing.T) {
@@ -55,4 +56,14 @@ func TestHeadroomWithoutAnAnswer(t *testing.T) {
 func TestNoSweepWithoutAnInfraDifference(t *testing.T) {
 	s := play(newPlan(t, 6, "variants: [{name: a}, {name: b}]"), always('P')).Summary(finished)
 	NewWithT(t).Expect(s.Noise).To(BeEmpty())
+}
+
+func TestSweepLineSaysWhatChanged(t *testing.T) {
+	g := NewWithT(t)
+	p := newPlan(t, 6, `matrix: {infraEnv: [{name: TOOL_TIMEOUT, values: ["1", "60"]}]}`)
+	g.Expect(play(p, always('P')).Summary(finished).Noise[0].Summary).To(MatchRegexp(`TOOL_TIMEOUT=1\) to .*TOOL_TIMEOUT=60\)`))
+
+	p = newPlan(t, 6, "variants: [{name: old}, {name: new, placement: {nodeSelector: {pool: new}}}]")
+	onOwnPool := func(r *record.Record) { r.Infra.InstanceType = r.Variant + ".large" }
+	g.Expect(play(p, always('P'), onOwnPool).Summary(finished).Noise[0].Summary).To(MatchRegexp(`from \(1 node, old.large.* to \(1 node, new.large`))
 }

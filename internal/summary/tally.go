@@ -43,8 +43,7 @@ type cell struct {
 	limited int32
 	// credit adds up partial credit in whole units, since a sum of floats would depend on their order.
 	credit             int64
-	peakMemory         int64
-	peakCores          float32
+	demand             demand
 	declared, admitted variables
 }
 

@@ -2291,15 +2291,16 @@ spec:
                           by its highest use under any setting.
                         properties:
                           atLeast:
-                            description: atLeast says that the task hit a limit even
-                              under the most generous setting, so it may need more.
+                            description: atLeast says that a limit held down the use
+                              that was measured, so the task may need more.
                             type: boolean
                           cpuLimit:
                             description: cpuLimit is twice the request.
                             maxLength: 32
                             type: string
                           cpuRequest:
-                            description: cpuRequest is the highest mean use of a trial.
+                            description: cpuRequest is the highest mean use of a trial,
+                              taken over a second at least.
                             maxLength: 32
                             type: string
                           memoryLimit:
@@ -2307,7 +2308,8 @@ spec:
                             maxLength: 32
                             type: string
                           memoryRequest:
-                            description: memoryRequest is the highest peak.
+                            description: memoryRequest is the highest peak, or the
+                              highest limit at which a trial ran out of memory.
                             maxLength: 32
                             type: string
                           task:
@@ -2756,7 +2758,8 @@ spec:
                           properties:
                             cpuCores:
                               description: cpuCores is a trial's CPU time divided
-                                by its agent's time.
+                                by its agent's time, for agents that ran a second
+                                or more.
                               properties:
                                 max:
                                   description: max is the highest of any trial.
@@ -3305,7 +3308,8 @@ spec:
                             It is absent when the data leave it open.
                           type: number
                         message:
-                          description: message says why there is no estimate.
+                          description: message says why there is no estimate, or that
+                            it has neither bound.
                           maxLength: 256
                           type: string
                         minutes:
