@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-var entryForm = regexp.MustCompile(`^(\*\.)?((?:[a-z0-9_-]+\.)*[a-z0-9_-]+)\.?(?::([0-9]{1,5}))?$`)
+// entryForm comes before lowering the case, which turns some other letters into ASCII.
+var entryForm = regexp.MustCompile(`^(\*\.)?((?:[\w-]+\.)*[\w-]+)\.?(?::([0-9]{1,5}))?$`)
 
 type entry struct {
 	wildcard bool
@@ -18,11 +19,11 @@ type entry struct {
 }
 
 func parse(text string) (entry, error) {
-	parts := entryForm.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	parts := entryForm.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return entry{}, fmt.Errorf("hosts: %q is not a host name; write example.com, *.example.com or example.com:8080, with no scheme or path", text)
 	}
-	parsed := entry{wildcard: parts[1] != "", host: parts[2], ports: []int{80, 443}}
+	parsed := entry{wildcard: parts[1] != "", host: strings.ToLower(parts[2]), ports: []int{80, 443}}
 	if parts[3] != "" {
 		port, _ := strconv.Atoi(parts[3]) // The form allows only digits.
 		if port < 1 || port > 65535 {
@@ -54,7 +55,7 @@ type Grant struct {
 func Lookup(hosts []string, host string) Grant {
 	var grant Grant
 	asked, err := parse(host)
-	if err != nil || asked.wildcard || strings.Contains(host, ":") {
+	if err != nil || asked.wildcard || strings.Contains(host, ":") || host != strings.TrimSpace(host) {
 		return grant
 	}
 	for _, text := range hosts {

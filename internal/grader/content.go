@@ -3,6 +3,7 @@ package grader
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -10,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,48 +20,60 @@ import (
 const (
 	excerptBytes = 120
 	// maskWindow is read around an excerpt, so that a secret at its edge is still masked whole.
-	maskWindow = 16 << 10
-	blockBytes = 128 << 10
+	maskWindow    = 16 << 10
+	blockBytes    = 128 << 10
+	byteOrderMark = "\uFEFF"
 )
+
+// source is the content under test.
+type source struct {
+	ctx     context.Context
+	whole   *io.SectionReader
+	readers []*watchedReader
+}
+
+// open reads from the start.
+func (s *source) open() io.Reader {
+	in := &watchedReader{stop: s.ctx.Err, in: io.NewSectionReader(s.whole, 0, s.whole.Size())}
+	s.readers = append(s.readers, in)
+	return in
+}
 
 // contentTest is one test of a file or a response.
 type contentTest struct {
 	expects string
 	// run returns what it found in place of the expected, or nothing if the test holds.
-	run func(in io.Reader, whole *io.SectionReader) (found string, err error)
+	run func(*source) (found string, err error)
 }
 
 func (c Checker) tests(want *trial.Content) []contentTest {
 	var tests []contentTest
-	add := func(given bool, expects string, run func(io.Reader, *io.SectionReader) (string, error)) {
+	add := func(given bool, expects string, run func(*source) (string, error)) {
 		if given {
 			tests = append(tests, contentTest{expects, run})
 		}
 	}
-	holds := func(test func(io.Reader) bool) func(io.Reader, *io.SectionReader) (string, error) {
-		return func(in io.Reader, whole *io.SectionReader) (string, error) {
-			if test(in) {
-				return "", nil
-			}
-			return c.excerpt(whole), nil
-		}
-	}
 	if want.Equals != nil {
-		add(true, "equal to "+c.quote(*want.Equals), func(in io.Reader, whole *io.SectionReader) (string, error) {
-			return c.equals(in, whole, *want.Equals)
-		})
+		add(true, "equal to "+c.quote(*want.Equals), func(s *source) (string, error) { return c.equals(s.open(), s.whole, *want.Equals) })
 	}
-	add(want.Contains != "", "containing "+c.quote(want.Contains), holds(func(in io.Reader) bool {
-		return contains(in, []byte(want.Contains))
-	}))
-	add(want.Regex != "", "matching "+c.quote(want.Regex), holds(func(in io.Reader) bool {
-		return regexp.MustCompile(want.Regex).MatchReader(bufio.NewReaderSize(in, blockBytes)) // Validate has compiled it.
-	}))
+	add(want.Contains != "", "containing "+c.quote(want.Contains), func(s *source) (string, error) {
+		if contains(s.open(), []byte(want.Contains)) {
+			return "", nil
+		}
+		return c.excerpt(s.whole), nil
+	})
+	add(want.Regex != "", "matching "+c.quote(want.Regex), func(s *source) (string, error) {
+		compiled, err := compilePattern(want.Regex)
+		if err != nil || compiled.matches(s.open) {
+			return "", err
+		}
+		return c.excerpt(s.whole), nil
+	})
 	add(len(want.SameLines) > 0, "with the lines "+c.quote(strings.Join(want.SameLines, "\n"))+" in any order",
-		func(in io.Reader, _ *io.SectionReader) (string, error) { return c.sameLines(in, want.SameLines) })
-	add(want.SHA256 != "", "with the SHA-256 "+want.SHA256, func(in io.Reader, _ *io.SectionReader) (string, error) {
+		func(s *source) (string, error) { return c.sameLines(s.open(), want.SameLines) })
+	add(want.SHA256 != "", "with the SHA-256 "+want.SHA256, func(s *source) (string, error) {
 		sum := sha256.New()
-		_, err := io.Copy(sum, in)
+		_, err := io.Copy(sum, s.open())
 		if found := hex.EncodeToString(sum.Sum(nil)); !strings.EqualFold(found, want.SHA256) {
 			return found, err
 		}
@@ -77,9 +89,12 @@ func (c Checker) expectation(want *trial.Content) string { return c.tests(want)[
 // content streams each test over the data, so that size costs no memory.
 func (c Checker) content(ctx context.Context, want *trial.Content, data *io.SectionReader) error {
 	for _, test := range c.tests(want) {
-		in := &watchedReader{stop: ctx.Err, in: io.NewSectionReader(data, 0, data.Size())}
-		found, err := test.run(in, data)
-		if err := errors.Join(in.err, err); err != nil {
+		s := &source{ctx: ctx, whole: data}
+		found, err := test.run(s)
+		for _, in := range s.readers {
+			err = cmp.Or(err, in.err)
+		}
+		if err != nil {
 			return fmt.Errorf("expected content %s, could not read it: %w", test.expects, err)
 		}
 		if found != "" {
@@ -139,15 +154,15 @@ func contains(in io.Reader, want []byte) bool {
 
 func (c Checker) sameLines(in io.Reader, want []string) (string, error) {
 	missing := map[string]int{}
-	for line := range strings.Lines(strings.Join(want, "\n")) {
+	for line := range strings.Lines(strings.TrimPrefix(strings.Join(want, "\n"), byteOrderMark)) {
 		if line = strings.TrimRight(line, "\r\n"); line != "" {
 			missing[line]++
 		}
 	}
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, 4*blockBytes)
-	for lines.Scan() {
-		line := lines.Text()
+	for mark := byteOrderMark; lines.Scan(); mark = "" {
+		line := strings.TrimRight(strings.TrimPrefix(lines.Text(), mark), "\r")
 		switch count := missing[line]; {
 		case line == "":
 		case count == 0:

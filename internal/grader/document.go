@@ -2,26 +2,27 @@ package grader
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
+	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/ext"
-	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/json"
 )
 
 const (
 	maxDocumentBytes = 16 << 20
-	// maxCELCost stops a test in some tens of seconds.
-	maxCELCost = 100_000_000
+	// stepsPerClockCheck is how often a CEL loop looks at the grader's clock.
+	stepsPerClockCheck = 100
 )
 
 var celEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(cel.Variable("self", cel.DynType), cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true),
-		ext.Strings(), ext.Sets(), ext.Lists(), ext.Math())
+		ext.Strings(), ext.Sets(), ext.Lists(), ext.Math(),
+		cel.ASTValidators(cel.ValidateRegexLiterals(), cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()))
 })
 
 func compile(expression string) (cel.Program, error) {
@@ -36,79 +37,58 @@ func compile(expression string) (cel.Program, error) {
 	if result := tree.OutputType(); !result.IsAssignableType(cel.BoolType) {
 		return nil, fmt.Errorf("it gives %s, not true or false", result)
 	}
-	return env.Program(tree, cel.CostLimit(maxCELCost))
+	for _, reference := range tree.NativeRep().ReferenceMap() {
+		if reference.Name == "self" {
+			return env.Program(tree, cel.InterruptCheckFrequency(stepsPerClockCheck))
+		}
+	}
+	return nil, errors.New("it never reads self, so the content cannot matter")
 }
 
 // document makes a CEL test. A document of another shape than the test expects is
 // the agent's doing, so an error in evaluation is a plain failure.
-func (c Checker) document(expression string, decode func([]byte) (any, error)) func(io.Reader, *io.SectionReader) (string, error) {
-	return func(in io.Reader, whole *io.SectionReader) (string, error) {
-		if whole.Size() > maxDocumentBytes {
-			return "", fmt.Errorf("%w: %d bytes, and a CEL test reads at most %d", ErrLimit, whole.Size(), maxDocumentBytes)
+func (c Checker) document(expression string, decode func([]byte) (any, error)) func(*source) (string, error) {
+	return func(s *source) (string, error) {
+		if s.whole.Size() > maxDocumentBytes {
+			return "", fmt.Errorf("%w: %d bytes, and a CEL test reads at most %d", ErrLimit, s.whole.Size(), maxDocumentBytes)
 		}
-		data, err := io.ReadAll(in)
-		if err != nil {
+		data := make([]byte, s.whole.Size())
+		if _, err := io.ReadFull(s.open(), data); err != nil {
 			return "", err
 		}
-		document, err := decode(bytes.TrimPrefix(data, []byte("\uFEFF")))
+		document, err := decode(bytes.TrimPrefix(data, []byte(byteOrderMark)))
 		if err != nil {
-			return fmt.Sprintf("%s, which does not parse: %.200s", c.excerpt(whole), c.Mask(err.Error())), nil
+			return fmt.Sprintf("%s, which does not parse: %.200s", c.excerpt(s.whole), c.Mask(err.Error())), nil
 		}
 		program, err := compile(expression)
 		if err != nil {
 			return "", err
 		}
-		result, _, err := program.Eval(map[string]any{"self": document})
+		result, _, err := program.ContextEval(s.ctx, map[string]any{"self": document})
 		if err != nil {
-			return fmt.Sprintf("%s, on which it stops: %.200s", c.excerpt(whole), c.Mask(err.Error())), nil
+			return fmt.Sprintf("%s, on which it stops: %.200s", c.excerpt(s.whole), c.Mask(err.Error())), s.ctx.Err()
 		}
 		if holds, _ := result.Value().(bool); !holds {
-			return c.excerpt(whole), nil
+			return c.excerpt(s.whole), nil
 		}
 		return "", nil
 	}
 }
 
-func decodeJSON(data []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	document, err := decodeOne(decoder.Decode)
-	return exactNumbers(document), err
+// decodeJSON keeps whole numbers as integers, which a float64 would round above 2^53.
+func decodeJSON(data []byte) (document any, err error) {
+	if !utf8.Valid(data) {
+		return nil, errors.New("it is not UTF-8")
+	}
+	err = unmarshalStrict(data, &document)
+	return document, err
 }
 
-func decodeYAML(data []byte) (any, error) {
-	return decodeOne(yaml.NewDecoder(bytes.NewReader(data)).Decode)
-}
-
-func decodeOne(decode func(any) error) (any, error) {
-	var document, next any
-	if err := decode(&document); err != nil {
-		return nil, err
+// unmarshalStrict refuses a key that is repeated, unknown or in the wrong case: each could hide a value.
+func unmarshalStrict[T any](data []byte, into *T) error {
+	problems, err := json.UnmarshalStrict(data, into)
+	if err == nil && len(problems) > 0 {
+		return problems[0]
 	}
-	// YAML's trailing --- starts an empty document, which says nothing.
-	if err := decode(&next); next != nil || (err != nil && !errors.Is(err, io.EOF)) {
-		return nil, errors.New("something follows the first document")
-	}
-	return document, nil
-}
-
-// exactNumbers keeps whole numbers as integers, which a float64 would round above 2^53.
-func exactNumbers(value any) any {
-	switch typed := value.(type) {
-	case json.Number:
-		if whole, err := typed.Int64(); err == nil {
-			return whole
-		}
-		number, _ := typed.Float64() // Out of range is an infinity, which still compares.
-		return number
-	case []any:
-		for i := range typed {
-			typed[i] = exactNumbers(typed[i])
-		}
-	case map[string]any:
-		for key := range typed {
-			typed[key] = exactNumbers(typed[key])
-		}
-	}
-	return value
+	return err
 }

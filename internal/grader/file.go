@@ -7,10 +7,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1/trial"
 	"cleanroom.dev/cleanroom/internal/workspace"
 )
+
+// maxHoleBytes keeps a file that cost nothing to make from taking the whole of a grader's clock.
+const maxHoleBytes = 16 << 30
 
 // File checks one path.
 func (c Checker) File(ctx context.Context, check *trial.FileCheck) error {
@@ -41,6 +45,9 @@ func (c Checker) file(ctx context.Context, path string, check *trial.FileCheck) 
 	info, err := file.Stat()
 	if err != nil {
 		return err
+	}
+	if holes := info.Size() - info.Sys().(*syscall.Stat_t).Blocks*512; holes > maxHoleBytes {
+		return fmt.Errorf("%w: expected a file %s, found a sparse one of %d bytes", ErrLimit, c.expectation(&check.Content), info.Size())
 	}
 	return c.content(ctx, &check.Content, io.NewSectionReader(file, 0, info.Size()))
 }

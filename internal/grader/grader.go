@@ -5,14 +5,10 @@ package grader
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
 	"time"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1/trial"
 	"cleanroom.dev/cleanroom/internal/record"
-	"cleanroom.dev/cleanroom/internal/workspace"
 )
 
 // DefaultTimeout is a grader's clock unless it declares one.
@@ -56,44 +52,4 @@ func parseTimeout(g *trial.Grader) (time.Duration, error) {
 	default:
 		return DefaultTimeout, nil
 	}
-}
-
-// Validate finds a grader that could never run, whatever the agent does.
-func Validate(g *trial.Grader) error {
-	if _, err := parseTimeout(g); err != nil {
-		return fmt.Errorf("timeout: %w", err)
-	}
-	switch {
-	case g.File != nil:
-		if g.File.Exists != nil && g.File.Absent != nil && *g.File.Exists == *g.File.Absent {
-			return errors.New("exists and absent contradict each other; keep one")
-		}
-		if g.File.WantsAbsent() && !g.File.IsEmpty() {
-			return errors.New("an absent file has no content to test; keep one or the other")
-		}
-		return validateContent(&g.File.Content)
-	case g.HTTP != nil:
-		return cmp.Or(validateRequest(g.HTTP), validateContent(&g.HTTP.Content))
-	case g.Unchanged != nil:
-		return workspace.CheckGlobs(slices.Concat(g.Unchanged.Paths, g.Unchanged.Except)...)
-	case g.Script != nil:
-		return workspace.CheckGlobs(slices.Concat(g.Script.Restore, g.Script.Drop)...)
-	default:
-		return errors.New("give one of file, unchanged, http and script")
-	}
-}
-
-func validateContent(content *trial.Content) error {
-	if _, err := regexp.Compile(content.Regex); err != nil {
-		return fmt.Errorf("regex: %w", err)
-	}
-	for _, expression := range []string{content.JSON, content.YAML} {
-		if expression == "" {
-			continue
-		}
-		if _, err := compile(expression); err != nil {
-			return fmt.Errorf("the CEL test does not compile (the document is `self`): %w", err)
-		}
-	}
-	return nil
 }

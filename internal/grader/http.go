@@ -40,6 +40,12 @@ func newRequest(ctx context.Context, check *trial.HTTPCheck) (*http.Request, err
 }
 
 func validateRequest(check *trial.HTTPCheck) error {
+	if check.Method == http.MethodHead && !check.IsEmpty() {
+		return errors.New("the answer to HEAD has no content to test; use GET")
+	}
+	if strings.ContainsAny(check.Path, " #") {
+		return fmt.Errorf("the path %q cannot be sent as it is; write a space as %%20 and # as %%23", check.Path)
+	}
 	_, err := newRequest(context.Background(), check)
 	return err
 }
@@ -95,7 +101,10 @@ func (c Checker) HTTP(ctx context.Context, check *trial.HTTPCheck) error {
 	case len(body) > maxDocumentBytes:
 		return fmt.Errorf("%s: %w: the body is over %d bytes", name, ErrLimit, maxDocumentBytes)
 	}
-	if err := c.content(context.WithoutCancel(ctx), &check.Content, data); err != nil {
+	// The timeout is the server's; testing its answer has a clock of its own.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), DefaultTimeout)
+	defer cancel()
+	if err := c.content(ctx, &check.Content, data); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil

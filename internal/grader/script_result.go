@@ -3,7 +3,6 @@ package grader
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -89,17 +88,12 @@ func decodeResult(data []byte) (file resultFile, err error) {
 	if len(data) > MaxResultBytes {
 		return file, fmt.Errorf("it is over %d bytes", MaxResultBytes)
 	}
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(byteOrderMark)))
 	if !bytes.HasPrefix(data, []byte("{")) {
 		return file, errors.New("it is not a JSON object")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields() // A misspelt "assertions" would otherwise turn failures into a pass.
-	if err := decoder.Decode(&file); err != nil {
-		return file, fmt.Errorf("%w; its keys are assertions, scores and labels", err)
-	}
-	if decoder.InputOffset() != int64(len(data)) {
-		return file, errors.New("something follows the JSON object")
+	if err := unmarshalStrict(data, &file); err != nil {
+		return file, fmt.Errorf("%w; it is one JSON object with the keys assertions, scores and labels", err)
 	}
 	if len(file.Assertions) > maxAssertions || len(file.Scores) > maxNamedValues || len(file.Labels) > maxNamedValues {
 		return file, fmt.Errorf("it may hold %d assertions, %d scores and %d labels", maxAssertions, maxNamedValues, maxNamedValues)

@@ -2,12 +2,10 @@ package grader
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,114 +15,170 @@ import (
 
 const changesNamed = 5
 
-// Snapshot is the state of the paths that an unchanged check watches: for each, a
-// digest of its type and its bytes or link target.
+// Snapshot is the state of the paths that an unchanged check watches.
 type Snapshot struct {
-	check   trial.UnchangedCheck
-	digests map[string][sha256.Size]byte
+	watched, except []workspace.Glob
+	// index gives each watched path's place in states.
+	index  map[string]int32
+	states []state
+	// closed are the folders that could hold a watched path and may not be read.
+	closed map[string]state
+	// holders are the folders above an excepted path.
+	holders map[string]bool
+}
+
+func globsOf(workdir string, check trial.UnchangedCheck) (watched, except []workspace.Glob) {
+	if len(check.Paths) == 0 {
+		check.Paths = []string{"."}
+	}
+	for _, pattern := range check.Paths {
+		watched = append(watched, workspace.NewGlob(workdir, pattern))
+	}
+	for _, pattern := range check.Except {
+		except = append(except, workspace.NewGlob(workdir, pattern))
+	}
+	return watched, except
 }
 
 // Snapshot remembers the watched paths before the agent starts.
 func (c Checker) Snapshot(ctx context.Context, check trial.UnchangedCheck) (*Snapshot, error) {
-	snapshot := &Snapshot{check: check, digests: map[string][sha256.Size]byte{}}
-	buffer := make([]byte, blockBytes)
-	return snapshot, c.walkWatched(ctx, check, func(path string, entry fs.DirEntry) (err error) {
-		snapshot.digests[path], err = digestOf(ctx, path, entry, buffer)
+	s := &Snapshot{index: map[string]int32{}}
+	s.watched, s.except = globsOf(c.Workdir, check)
+	for _, glob := range s.watched {
+		if target, isLink := glob.Target(); isLink {
+			s.watched = append(s.watched, target)
+		}
+	}
+	reader := newStateReader(ctx)
+	var err error
+	s.closed, s.holders, err = s.walk(ctx, func(path string, entry fs.DirEntry) error {
+		if _, known := s.index[path]; known {
+			return nil
+		}
+		found, err := reader.read(path, entry, anySize)
+		s.index[path], s.states = int32(len(s.states)), append(s.states, found)
 		return err
 	})
+	return s, err
 }
 
 // Unchanged compares the watched paths with the snapshot.
 func (c Checker) Unchanged(ctx context.Context, before *Snapshot) error {
-	var changes []string
-	count := 0
-	note := func(path, change string) {
-		count++
-		changes = append(changes, c.quote(strings.TrimPrefix(path, c.Workdir+"/"))+" "+change)
-		slices.Sort(changes)
-		changes = changes[:min(len(changes), changesNamed)]
-	}
-	seen, buffer := make(map[string]bool, len(before.digests)), make([]byte, blockBytes)
-	err := c.walkWatched(ctx, before.check, func(path string, entry fs.DirEntry) error {
-		old, existed := before.digests[path]
-		if !existed {
-			note(path, "added")
+	changes := changeList{checker: c}
+	seen, reader := make([]bool, len(before.states)), newStateReader(ctx)
+	added, newFolders := map[string]bool{}, map[string]bool{}
+	closed, holders, err := before.walk(ctx, func(path string, entry fs.DirEntry) error {
+		i, existed := before.index[path]
+		switch {
+		case !existed && entry.IsDir() && before.couldHoldExcepted(path):
+			newFolders[path] = true
+			return nil
+		case !existed:
+			if !added[path] {
+				changes.note(path, "added")
+			}
+			if len(before.watched) > 1 { // Only then can a path come twice.
+				added[path] = true
+			}
 			return fs.SkipDir
-		}
-		if seen[path] {
+		case seen[i]:
 			return nil
 		}
-		seen[path] = true
-		now, err := digestOf(ctx, path, entry, buffer)
-		if err == nil && now != old {
-			note(path, "modified")
+		seen[i] = true
+		now, err := reader.read(path, entry, before.states[i].size)
+		if err == nil && now != before.states[i] {
+			changes.note(path, "modified")
 		}
 		return err
 	})
 	if err != nil {
 		return fmt.Errorf("expected no change, could not read the files: %w", err)
 	}
-	for path := range before.digests {
-		if !seen[path] {
-			note(path, "deleted")
+	// A folder that comes or goes with an excepted file is no change of its own.
+	for path := range newFolders {
+		if !holders[path] && !before.leadsToExcepted(path) {
+			changes.note(path, "added")
 		}
 	}
-	if count > len(changes) {
-		changes = append(changes, fmt.Sprintf("and %d more", count-len(changes)))
+	for path, i := range before.index {
+		if !seen[i] && (before.states[i] != folderState || (!before.holders[path] && !before.leadsToExcepted(path))) {
+			changes.note(path, "deleted")
+		}
 	}
-	if count > 0 {
-		return errors.New("expected no change, found " + strings.Join(changes, ", "))
+	for path, now := range closed {
+		if now != before.closed[path] {
+			changes.note(path, "closed to reading")
+		}
 	}
-	return nil
+	return changes.err()
 }
 
-func (c Checker) walkWatched(ctx context.Context, check trial.UnchangedCheck, visit workspace.Visit) error {
-	var except []workspace.Glob
-	for _, pattern := range check.Except {
-		except = append(except, workspace.NewGlob(c.Workdir, pattern))
+func (s *Snapshot) couldHoldExcepted(dir string) bool {
+	return slices.ContainsFunc(s.except, func(glob workspace.Glob) bool { return glob.Below(dir) })
+}
+
+func (s *Snapshot) leadsToExcepted(dir string) bool {
+	return slices.ContainsFunc(s.except, func(glob workspace.Glob) bool { return glob.LeadsThrough(dir) })
+}
+
+func (s *Snapshot) excepts(path string) bool {
+	return slices.ContainsFunc(s.except, func(glob workspace.Glob) bool { return glob.Covers(path) })
+}
+
+// walk visits the watched paths. It also returns the closed folders, in which a file
+// could otherwise be added unseen, and the folders above an excepted path.
+func (s *Snapshot) walk(ctx context.Context, visit workspace.Visit) (closed map[string]state, holders map[string]bool, err error) {
+	closed, holders = map[string]state{}, map[string]bool{}
+	enter := func(dir string) error {
+		if errors.Is(workspace.CheckReadable(dir+"/"), fs.ErrPermission) && !s.excepts(dir) {
+			closed[dir] = unreadableState(dir)
+		}
+		return nil
 	}
-	patterns := check.Paths
-	if len(patterns) == 0 {
-		patterns = []string{"."}
-	}
-	for _, pattern := range patterns {
-		err := workspace.NewGlob(c.Workdir, pattern).Walk(ctx, func(path string, entry fs.DirEntry) error {
-			if slices.ContainsFunc(except, func(glob workspace.Glob) bool { return glob.Covers(path) }) {
+	for _, glob := range s.watched {
+		err := glob.Search(ctx, func(path string, entry fs.DirEntry) error {
+			if s.excepts(path) {
+				for dir := filepath.Dir(path); !holders[dir]; dir = filepath.Dir(dir) {
+					holders[dir] = true
+				}
 				return fs.SkipDir
 			}
-			// A folder that the agent needed for an excepted file is no change of its own.
-			if entry.IsDir() && slices.ContainsFunc(except, func(glob workspace.Glob) bool { return glob.Below(path) }) {
-				return nil
+			if err := visit(path, entry); err != nil || !entry.IsDir() {
+				return err
 			}
-			return visit(path, entry)
-		})
+			return enter(path)
+		}, enter)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
-	return nil
+	return closed, holders, nil
 }
 
-func digestOf(ctx context.Context, path string, entry fs.DirEntry, buffer []byte) (digest [sha256.Size]byte, err error) {
-	sum := sha256.New()
-	_, _ = io.WriteString(sum, entry.Type().String())
-	switch entry.Type() {
-	case fs.ModeSymlink:
-		var target string
-		target, err = os.Readlink(path)
-		_, _ = io.WriteString(sum, target)
-	case fs.ModeDir:
-		// Otherwise a file could be added unseen, by closing its folder to the runner.
-		err = workspace.CheckReadable(path)
-	case 0:
-		var file *os.File
-		if file, err = workspace.OpenWalked(path); err == nil {
-			_, err = io.CopyBuffer(sum, &watchedReader{stop: ctx.Err, in: file}, buffer)
-			err = errors.Join(err, file.Close())
-		}
+// changeList counts all changes and names the first few by path.
+type changeList struct {
+	checker Checker
+	first   [][2]string
+	count   int
+}
+
+func (l *changeList) note(path, change string) {
+	l.count++
+	l.first = append(l.first, [2]string{path, change})
+	slices.SortFunc(l.first, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	l.first = l.first[:min(len(l.first), changesNamed)]
+}
+
+func (l *changeList) err() error {
+	if l.count == 0 {
+		return nil
 	}
-	if workspace.IsUnreachable(err) {
-		return digest, nil
+	var named []string
+	for _, change := range l.first {
+		named = append(named, l.checker.quote(strings.TrimPrefix(change[0], l.checker.Workdir+"/"))+" "+change[1])
 	}
-	return [sha256.Size]byte(sum.Sum(nil)), err
+	if l.count > len(named) {
+		named = append(named, fmt.Sprintf("and %d more", l.count-len(named)))
+	}
+	return errors.New("expected no change, found " + strings.Join(named, ", "))
 }

@@ -2,9 +2,7 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +55,7 @@ func Build(run *v1alpha1.EvalRun, tasks []v1alpha1.EvalTask, configMaps ConfigMa
 // Rerun plans the trials that an earlier run left Errored or skipped.
 func Rerun(run *v1alpha1.EvalRun, earlier *Plan, now time.Time) (*Plan, error) {
 	given := run.Spec.Experiment
-	if !reflect.DeepEqual(given, v1alpha1.Experiment{}) && digest(given) != digest(earlier.Experiment) {
+	if digest(given) != digest(v1alpha1.Experiment{}) && digest(given) != digest(earlier.Experiment) {
 		return nil, fmt.Errorf("a rerun counts together with run %q, so its tasks, agent, variants and limits cannot differ; leave them out", earlier.Name)
 	}
 	p := &Plan{
@@ -93,7 +91,12 @@ func (p *Plan) adopt(run *v1alpha1.EvalRun, now time.Time) (err error) {
 }
 
 func (p *Plan) freeze(tasks []v1alpha1.EvalTask) error {
-	total := len(encode(p.ConfigMaps))
+	total := p.ConfigMaps.storedSize()
+	for i := range p.Experiment.Graders {
+		if err := checkGrader(&p.Experiment.Graders[i]); err != nil {
+			return err
+		}
+	}
 	mapDigests := map[trial.ConfigMapSource]string{}
 	for i := range tasks {
 		task := &p.Tasks[i]
@@ -105,7 +108,8 @@ func (p *Plan) freeze(tasks []v1alpha1.EvalTask) error {
 		if total += size; total > MaxBytes {
 			return ErrTooLarge
 		}
-		if err := errors.Join(p.readConfigMaps(task, size, mapDigests), p.checkTask(task)); err != nil {
+		// A fault comes first, or the run would wait for a ConfigMap only to be refused then.
+		if err := cmp.Or(p.checkTask(task), p.readConfigMaps(task, size, mapDigests)); err != nil {
 			return fmt.Errorf("task %s: %w", task.Name, err)
 		}
 		task.Digest = taskDigest(&task.Spec, mapDigests)

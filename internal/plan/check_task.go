@@ -13,6 +13,7 @@ import (
 	"cleanroom.dev/cleanroom/internal/allowlist"
 	"cleanroom.dev/cleanroom/internal/grader"
 	"cleanroom.dev/cleanroom/internal/protocol"
+	"cleanroom.dev/cleanroom/internal/workspace"
 )
 
 // checkTask finds what the schema cannot, so that it costs no pod to learn of it.
@@ -20,7 +21,8 @@ func (p *Plan) checkTask(task *Task) error {
 	spec := &task.Spec
 	err := cmp.Or(
 		checkPlacement(spec.Placement), checkEnv(envOf(spec)), checkFiles(filesOf(spec)),
-		checkWorkdir(spec.Environment.Workdir), checkGraders(spec.Graders), allowlist.Check(spec.Network.Hosts),
+		checkWorkdir(spec.Environment.Workdir), checkGraders(spec.Graders, len(p.Experiment.Graders)),
+		allowlist.Check(spec.Network.Hosts), checkImages(imagesOf(spec)...),
 	)
 	if err != nil {
 		return err
@@ -51,24 +53,44 @@ func (v *Variant) checkPairing(task *Task) error {
 	return err
 }
 
-func checkGraders(graders []trial.Grader) error {
+// checkGraders takes the last few, which are the run's, as already checked on their own.
+func checkGraders(graders []trial.Grader, ofRun int) error {
 	required := false
 	for i := range graders {
 		g := &graders[i]
 		if slices.ContainsFunc(graders[:i], func(earlier trial.Grader) bool { return earlier.Name == g.Name }) {
 			return fmt.Errorf("the task and the run both have a grader named %q; rename one", g.Name)
 		}
-		err := grader.Validate(g)
-		if err == nil && g.Script != nil {
-			err = checkScript(g.Script)
-		}
-		if err != nil {
-			return fmt.Errorf("grader %s: %w", g.Name, err)
+		if i < len(graders)-ofRun {
+			if err := checkGrader(g); err != nil {
+				return err
+			}
 		}
 		required = required || g.IsRequired()
 	}
 	if !required {
 		return errors.New("no grader is required, so every trial would pass; make at least one required")
+	}
+	return nil
+}
+
+func checkGrader(g *trial.Grader) error {
+	err := grader.Validate(g)
+	if err == nil && g.Script != nil {
+		err = checkScript(g.Script)
+	}
+	if err != nil {
+		return fmt.Errorf("grader %s: %w", g.Name, err)
+	}
+	return nil
+}
+
+// checkImages leaves the form of a name to the kubelet, which reports a bad one at once.
+func checkImages(images ...string) error {
+	for _, image := range images {
+		if image != strings.TrimSpace(image) {
+			return fmt.Errorf("the image name %q has white space at one end; remove it", image)
+		}
 	}
 	return nil
 }
@@ -83,6 +105,12 @@ func checkScript(script *trial.ScriptCheck) error {
 		}
 	}
 	for _, path := range script.Paths {
+		if err := workspace.CheckPath(path); err != nil {
+			return fmt.Errorf("paths: %w", err)
+		}
+		if strings.Contains(path, "*") || (!filepath.IsAbs(path) && !filepath.IsLocal(path)) {
+			return fmt.Errorf("paths: %q is a glob, or leaves the workdir; write the absolute path of a file or folder", path)
+		}
 		if filepath.Clean(path) == "/" || protocol.IsReserved(path) {
 			return fmt.Errorf("paths: %q cannot be copied; name the folders that the script reads, or use in: Sandbox", path)
 		}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
 
@@ -28,6 +29,16 @@ func (c ConfigMaps) Entries(source trial.ConfigMapSource) (map[string][]byte, er
 		return nil, &MissingError{fmt.Sprintf("key %q in ConfigMap %q", source.Key, source.Name)}
 	}
 	return map[string][]byte{"": data}, nil
+}
+
+// storedSize is about how many bytes the entries take in a stored plan.
+func (c ConfigMaps) storedSize() (size int) {
+	for _, entries := range c {
+		for key, data := range entries {
+			size += len(key) + base64.StdEncoding.EncodedLen(len(data))
+		}
+	}
+	return size
 }
 
 // ConfigMapNames lists the ConfigMaps that a run of these tasks reads.
@@ -93,6 +104,22 @@ func filesOf(spec *v1alpha1.EvalTaskSpec) []trial.File {
 		files = append(files, script.Files...)
 	}
 	return files
+}
+
+func imagesOf(spec *v1alpha1.EvalTaskSpec) []string {
+	images := []string{spec.Environment.Image}
+	for _, file := range filesOf(spec) {
+		images = append(images, file.Image)
+	}
+	for _, service := range spec.Environment.Services {
+		images = append(images, service.Image)
+	}
+	for _, grader := range spec.Graders {
+		if grader.Script != nil {
+			images = append(images, grader.Script.Image)
+		}
+	}
+	return images
 }
 
 func envOf(spec *v1alpha1.EvalTaskSpec) []trial.EnvVar {

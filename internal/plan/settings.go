@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ const (
 	minMemory = 16 << 20
 	minDisk   = 1 << 20
 )
+
+var startsWithNumber = regexp.MustCompile(`^[-+]?\.?[0-9]`)
 
 // Settings are the limits that one task gets under one variant.
 type Settings struct {
@@ -116,7 +119,7 @@ func parseList(into corev1.ResourceList, list map[string]trial.Quantity) error {
 func parseQuantity(name corev1.ResourceName, text string) (resource.Quantity, error) {
 	var quantity resource.Quantity
 	inBytes := name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage
-	if !inBytes && name != corev1.ResourceCPU && !strings.Contains(string(name), "/") && !strings.HasPrefix(string(name), "hugepages-") {
+	if !inBytes && name != corev1.ResourceCPU && !isExtended(name) {
 		return quantity, errors.New("no such resource; use cpu, memory, ephemeral-storage, or a name such as nvidia.com/gpu")
 	}
 	// A long exponent, as in 1e999999999, would keep the parser busy for minutes.
@@ -126,7 +129,7 @@ func parseQuantity(name corev1.ResourceName, text string) (resource.Quantity, er
 	quantity, err := resource.ParseQuantity(text)
 	amount := quantity.AsApproximateFloat64()
 	switch {
-	case err != nil:
+	case err != nil || !startsWithNumber.MatchString(text): // The parser reads a bare unit as 0.
 		return quantity, fmt.Errorf("%q is not a quantity; write it as 500m or 0.5 for CPU, and 512Mi or 2Gi for bytes", text)
 	case amount < 0 || amount > 1e15 || (name == corev1.ResourceCPU && amount > 1e4):
 		return quantity, fmt.Errorf("%q is out of range; CPU is in cores (0.5 or 500m), and bytes are as 512Mi", text)
@@ -138,6 +141,10 @@ func parseQuantity(name corev1.ResourceName, text string) (resource.Quantity, er
 	return quantity, nil
 }
 
+func isExtended(name corev1.ResourceName) bool {
+	return strings.Contains(string(name), "/") || strings.HasPrefix(string(name), "hugepages-")
+}
+
 func checkLimits(resources corev1.ResourceRequirements) error {
 	for _, name := range slices.Sorted(maps.Keys(resources.Limits)) {
 		limit, request := resources.Limits[name], resources.Requests[name]
@@ -146,6 +153,14 @@ func checkLimits(resources corev1.ResourceRequirements) error {
 		}
 		if name == corev1.ResourceMemory && limit.Value() < minMemory {
 			return fmt.Errorf("a container cannot start under the memory limit %s; allow at least 16Mi", &limit)
+		}
+		if limit.IsZero() && !isExtended(name) {
+			return fmt.Errorf("the %s limit is 0, which is not enforced; raise it, or leave it out", name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(resources.Requests)) {
+		if request := resources.Requests[name]; isExtended(name) && request.Cmp(resources.Limits[name]) != 0 {
+			return fmt.Errorf("%s cannot be overcommitted; give it under limits alone", name)
 		}
 	}
 	return nil

@@ -41,7 +41,7 @@ func expandVariants(experiment *v1alpha1.Experiment) ([]Variant, error) {
 			v.Name = v.Name[:maxVariantName-9] + "-" + digest(v.Name)[:8]
 		}
 		if slices.ContainsFunc(variants[:i], func(earlier Variant) bool { return earlier.Name == v.Name }) {
-			return nil, fmt.Errorf("two variants are named %q; remove the repeated matrix value", v.Name)
+			return nil, fmt.Errorf("two variants are named %q; remove the repeated matrix value, or list the variants by name", v.Name)
 		}
 		if err := v.check(); err != nil {
 			return nil, fmt.Errorf("variant %s: %w", v.Name, err)
@@ -58,7 +58,8 @@ func (v *Variant) check() error {
 	if v.Infra.Headroom != nil && ptr.Deref(v.Infra.Unlimited, false) {
 		return errors.New("headroom and unlimited contradict each other; keep one")
 	}
-	return errors.Join(checkPlacement(v.Infra.Placement), checkEnv(v.Agent.Env), checkEnv(v.Infra.InfraEnv))
+	return errors.Join(checkPlacement(v.Infra.Placement), checkEnv(v.Agent.Env), checkEnv(v.Infra.InfraEnv),
+		checkImages(v.Agent.Image, ptr.Deref(v.Agent.Mount, v1alpha1.Mount{}).Image))
 }
 
 func cross(bases []Variant, axis []v1alpha1.Variant) []Variant {

@@ -8,13 +8,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
-	"time"
-
-	"cleanroom.dev/cleanroom/internal/protocol"
 )
 
 const copyBufferBytes = 128 << 10
@@ -36,17 +33,22 @@ func Roots(workdir string, paths []string) []string {
 }
 
 // packer writes files, folders and links to a tar stream. It leaves out special
-// files, and sends a file that it may not read as empty and unreadable.
+// files, and sends a file that it may not read as empty and unreadable. Holes and hard
+// links are kept, so that the copy takes no more disk than the original.
 type packer struct {
 	archive *tar.Writer
 	buffer  []byte
 	// from is replaced by to at the start of each name.
 	from, to string
+	// sent has the first name of each file that has several.
+	sent map[inode]string
 }
+
+type inode struct{ device, number uint64 }
 
 func pack(out io.Writer, from, to string, fill func(*packer) error) error {
 	buffered := bufio.NewWriterSize(out, copyBufferBytes)
-	p := &packer{archive: tar.NewWriter(buffered), buffer: make([]byte, copyBufferBytes), from: from, to: to}
+	p := &packer{archive: tar.NewWriter(buffered), buffer: make([]byte, copyBufferBytes), from: from, to: to, sent: map[inode]string{}}
 	if err := fill(p); err != nil {
 		return err
 	}
@@ -58,11 +60,12 @@ func pack(out io.Writer, from, to string, fill func(*packer) error) error {
 func PackRoots(ctx context.Context, out io.Writer, roots []string) error {
 	return pack(out, "", "", func(p *packer) error {
 		for _, root := range roots {
+			clear(p.sent) // Two roots may land on two filesystems.
 			info, err := os.Stat(root)
 			if err != nil || !info.IsDir() {
 				info, err = os.Lstat(root)
 			}
-			if IsUnreachable(err) || slices.ContainsFunc(Route(root), protocol.IsReserved) {
+			if IsUnreachable(err) || strays(Route(root)) {
 				continue
 			}
 			if err == nil {
@@ -98,7 +101,7 @@ func (p *packer) add(path string, entry fs.DirEntry) error {
 	} else if err != nil {
 		return err
 	}
-	stat := info.Sys().(*syscall.Stat_t) //nolint:forcetypeassert // Always so on Linux.
+	stat := info.Sys().(*syscall.Stat_t)
 	header := &tar.Header{
 		Name: p.to + strings.TrimPrefix(path, p.from), Mode: int64(stat.Mode & 0o7777), Format: tar.FormatPAX,
 		Uid: int(stat.Uid), Gid: int(stat.Gid), ModTime: info.ModTime(),
@@ -108,19 +111,27 @@ func (p *packer) add(path string, entry fs.DirEntry) error {
 		header.Typeflag = tar.TypeDir
 	case fs.ModeSymlink:
 		header.Typeflag = tar.TypeSymlink
-		if header.Linkname, err = os.Readlink(path); err != nil {
+		if header.Linkname, err = os.Readlink(path); IsAbsent(err) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	case 0:
-		header.Typeflag = tar.TypeReg
-		return p.addFile(path, header, info.Size())
+		first, sent := p.sent[inode{stat.Dev, stat.Ino}]
+		if !sent {
+			return p.addFile(path, header, stat)
+		} else if first == header.Name {
+			return nil
+		}
+		header.Typeflag, header.Linkname = tar.TypeLink, first
 	default:
 		return nil
 	}
 	return p.archive.WriteHeader(header)
 }
 
-func (p *packer) addFile(path string, header *tar.Header, size int64) error {
+func (p *packer) addFile(path string, header *tar.Header, stat *syscall.Stat_t) error {
+	header.Typeflag = tar.TypeReg
 	file, err := OpenWalked(path)
 	if IsAbsent(err) {
 		return nil
@@ -131,12 +142,23 @@ func (p *packer) addFile(path string, header *tar.Header, size int64) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	header.Size = size
+	if stat.Nlink > 1 {
+		p.sent[inode{stat.Dev, stat.Ino}] = header.Name
+	}
+	if stat.Size-stat.Blocks*512 >= minHoleBytes {
+		header.PAXRecords = map[string]string{sparseSize: strconv.FormatInt(stat.Size, 10)}
+		return p.addSparse(file, header, stat.Size)
+	}
+	header.Size = stat.Size
 	if err := p.archive.WriteHeader(header); err != nil {
 		return err
 	}
-	// A kept process may shrink the file, such as its log, while it is read.
-	_, err = io.CopyBuffer(p.archive, io.LimitReader(io.MultiReader(file, zeros{}), size), p.buffer)
+	return p.copy(file, stat.Size)
+}
+
+// copy pads with zeros, since a kept process may shrink a file, such as its log, while it is read.
+func (p *packer) copy(in io.Reader, size int64) error {
+	_, err := io.CopyBuffer(p.archive, io.LimitReader(io.MultiReader(in, zeros{}), size), p.buffer)
 	return err
 }
 
@@ -145,61 +167,4 @@ type zeros struct{}
 func (zeros) Read(data []byte) (int, error) {
 	clear(data)
 	return len(data), nil
-}
-
-// Copy lays what one folder holds over another.
-func (w *Writer) Copy(ctx context.Context, from, to string) error {
-	if err := w.MakeDir(to); err != nil {
-		return err
-	}
-	reader, writer := io.Pipe()
-	defer func() { _ = reader.Close() }()
-	go func() {
-		writer.CloseWithError(pack(writer, from, to, func(p *packer) error { return walk(ctx, from, p.add) }))
-	}()
-	_, err := w.Unpack(reader)
-	return err
-}
-
-// Unpack puts an archive in place and returns the links that it made.
-func (w *Writer) Unpack(in io.Reader) (links []string, err error) {
-	var dirs []*tar.Header
-	for archive := tar.NewReader(in); ; {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		path := filepath.Clean(header.Name)
-		switch header.Typeflag {
-		case tar.TypeDir:
-			dirs, err = append(dirs, header), w.MakeDir(path)
-		case tar.TypeSymlink:
-			links, err = append(links, path), w.create(path, func() error { return os.Symlink(header.Linkname, path) })
-		default:
-			if err = w.writeFile(path, header.FileInfo().Mode(), archive, w.ownerOf(header)); err == nil {
-				err = os.Chtimes(path, time.Time{}, header.ModTime)
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	// Folders get their modes last, since a mode may forbid writing in them.
-	for _, header := range slices.Backward(dirs) {
-		err := errors.Join(chown(header.Name, w.ownerOf(header)), os.Chmod(header.Name, header.FileInfo().Mode()),
-			os.Chtimes(header.Name, time.Time{}, header.ModTime))
-		if err != nil && !errors.Is(err, fs.ErrPermission) { // A volume's own folder belongs to root.
-			return nil, err
-		}
-	}
-	return links, nil
-}
-
-func (w *Writer) ownerOf(header *tar.Header) *Owner {
-	if w.Owner != nil || os.Geteuid() != 0 {
-		return w.Owner
-	}
-	return &Owner{UID: header.Uid, GID: header.Gid}
 }

@@ -31,7 +31,6 @@ func NewDiskMeter() DiskMeter {
 // filesystem and in the volumes. No process can set a change time back. An overlay
 // copies up every folder above a changed file, so older folders need no visit.
 func (m DiskMeter) Used(ctx context.Context, volumes ...string) (int64, error) {
-	type inode struct{ device, number uint64 }
 	var used int64
 	linked := map[inode]bool{}
 	for _, top := range append([]string{"/"}, volumes...) {

@@ -4,8 +4,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,16 +27,6 @@ func Abs(dir, path string) string {
 func Within(root, path string) bool {
 	rest, found := strings.CutPrefix(path, root)
 	return found && (rest == "" || rest[0] == '/' || root == "/")
-}
-
-// CheckGlobs reports the first pattern that is malformed.
-func CheckGlobs(patterns ...string) error {
-	for _, pattern := range patterns {
-		if !doublestar.ValidatePattern(pattern) {
-			return fmt.Errorf("%q is not a valid glob; put a backslash before a literal [ or {", pattern)
-		}
-	}
-	return nil
 }
 
 // Glob is a pattern in which a folder stands for all that it holds.
@@ -67,59 +55,68 @@ func (g Glob) Covers(path string) bool {
 	return g.rest == "."
 }
 
-// Below reports whether the glob could match something inside a folder.
-func (g Glob) Below(dir string) bool {
-	return Within(dir, g.base) || (Within(g.base, dir) && strings.Contains(g.rest, "/"))
+// Contains reports whether the glob is sure to cover all that another does.
+func (g Glob) Contains(other Glob) bool {
+	all := slices.Contains([]string{".", "*", "**", "**/*"}, g.rest)
+	return g == other || (all && Within(g.base, other.base)) || g.Covers(other.base)
 }
 
-// Visit is called for each entry of a walk. For a folder it may return fs.SkipDir.
-type Visit func(path string, entry fs.DirEntry) error
+// LeadsThrough reports whether the glob names a folder, without wildcards, on the way to its matches.
+func (g Glob) LeadsThrough(dir string) bool { return Within(dir, g.base) }
+
+// Below reports whether the glob could match something inside a folder.
+func (g Glob) Below(dir string) bool {
+	return g.LeadsThrough(dir) || (Within(g.base, dir) && strings.Contains(g.rest, "/"))
+}
+
+// Target covers what a link leads to, if the glob is the very name of one.
+func (g Glob) Target() (Glob, bool) {
+	link := filepath.Join(g.base, g.rest)
+	target, err := filepath.EvalSymlinks(link)
+	if _, notLink := os.Readlink(link); notLink != nil || err != nil || protocol.IsReserved(target) {
+		return Glob{}, false
+	}
+	if info, err := os.Stat(target); err == nil && info.IsDir() {
+		return Glob{base: link, rest: "."}, true
+	}
+	return Glob{base: filepath.Dir(target), rest: filepath.Base(target)}, true
+}
 
 // Walk visits all that the glob covers, parents first. It follows no link below its base.
 func (g Glob) Walk(ctx context.Context, visit Visit) error {
-	depth := strings.Count(g.rest, "/")
+	return g.Search(ctx, visit, func(string) error { return nil })
+}
+
+// Search is Walk, and also calls enter for each folder that is not covered itself but
+// could hold a match. Enter may return fs.SkipDir, but not for the base.
+func (g Glob) Search(ctx context.Context, visit Visit, enter func(dir string) error) error {
+	if err := enter(g.base); err != nil {
+		return err
+	}
 	return walk(ctx, g.base, func(path string, entry fs.DirEntry) error {
-		if g.Covers(path) {
+		switch {
+		case g.Covers(path):
 			return visit(path, entry)
-		}
-		below := strings.Count(strings.TrimPrefix(path[len(g.base):], "/"), "/")
-		if entry.IsDir() && below >= depth && !strings.Contains(g.rest, "**") {
+		case entry.IsDir() && g.couldMatchIn(path):
+			return enter(path)
+		default:
 			return fs.SkipDir
 		}
-		return nil
 	})
 }
 
-// walk visits what lies under dir, parents first. It stays out of reserved folders
-// unless dir names one. A folder that is gone or may not be read has no entries.
-func walk(ctx context.Context, dir string, visit Visit) error {
-	route := Route(dir)
-	if !protocol.IsReserved(dir) && slices.ContainsFunc(route, protocol.IsReserved) {
-		return nil
-	}
-	return walkBelow(ctx, dir, route[len(route)-1] == "/", visit)
-}
-
-func walkBelow(ctx context.Context, dir string, isRoot bool, visit Visit) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !IsUnreachable(err) {
-		return err
-	}
-	for _, entry := range entries {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if isRoot && protocol.IsReserved("/"+entry.Name()) {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		err := visit(path, entry)
-		if err == nil && entry.IsDir() {
-			err = walkBelow(ctx, path, false, visit)
-		}
-		if err != nil && !errors.Is(err, fs.SkipDir) {
-			return err
+func (g Glob) couldMatchIn(dir string) bool {
+	names := strings.Split(strings.TrimPrefix(dir[len(g.base):], "/"), "/")
+	parts := strings.Split(g.rest, "/")
+	for i, name := range names {
+		switch part := parts[i]; {
+		case strings.Contains(part, "**"):
+			return true
+		case !doublestar.ValidatePattern(part): // A slash within braces.
+			return strings.Contains(g.rest, "**") || len(names) < len(parts)
+		case i == len(parts)-1 || (name != part && !doublestar.MatchUnvalidated(part, name)):
+			return false
 		}
 	}
-	return nil
+	return true
 }

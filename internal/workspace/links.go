@@ -2,11 +2,12 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
-
-	"cleanroom.dev/cleanroom/internal/protocol"
+	"syscall"
 )
 
 // LinkPolicy says where the agent's links may lead once a grader's files are in place.
@@ -40,7 +41,34 @@ func Links(ctx context.Context, roots []string) ([]string, error) {
 // Prune removes, and returns, the links that could reach the grader's own files.
 // All are judged before any is removed, so that a chain of links goes as a whole.
 func (p LinkPolicy) Prune(links []string) ([]string, error) {
-	unsafe := slices.DeleteFunc(slices.Clone(links), p.allows)
+	private, above := map[string]bool{}, map[string]bool{"/": true}
+	for _, path := range p.Private {
+		private[path] = true
+		for ; !above[path]; path = filepath.Dir(path) {
+			above[path] = true
+		}
+	}
+	isPrivate := func(path string) bool {
+		for ; path != "/"; path = filepath.Dir(path) {
+			if private[path] {
+				return true
+			}
+		}
+		return false
+	}
+	unsafe := slices.DeleteFunc(slices.Clone(links), func(link string) bool {
+		to, err := os.Readlink(link)
+		if err != nil {
+			// Something else has taken its place. One that cannot be read cannot be trusted.
+			return IsAbsent(err) || errors.Is(err, syscall.EINVAL)
+		}
+		if to == os.DevNull || isPrivate(link) {
+			return true
+		}
+		route := Route(link)
+		target := route[len(route)-1]
+		return !strays(route) && !above[target] && !slices.ContainsFunc(route, isPrivate) && p.allowsTarget(target)
+	})
 	for _, link := range unsafe {
 		if err := Remove(link); err != nil {
 			return nil, err
@@ -49,19 +77,7 @@ func (p LinkPolicy) Prune(links []string) ([]string, error) {
 	return unsafe, nil
 }
 
-func (p LinkPolicy) allows(link string) bool {
-	isPrivate := func(path string) bool {
-		return slices.ContainsFunc(p.Private, func(private string) bool { return Within(private, path) })
-	}
-	if to, err := os.Readlink(link); err != nil || isPrivate(link) || to == os.DevNull {
-		return true // It is harmless, or a grader's file or a restored path has taken its place.
-	}
-	route := Route(link)
-	target := route[len(route)-1]
-	if slices.ContainsFunc(route, protocol.IsReserved) || slices.ContainsFunc(route, isPrivate) || target == "/" ||
-		slices.ContainsFunc(p.Private, func(private string) bool { return Within(target, private) }) {
-		return false
-	}
+func (p LinkPolicy) allowsTarget(target string) bool {
 	if slices.ContainsFunc(p.Roots, func(root string) bool { return Within(root, target) }) {
 		return true
 	}

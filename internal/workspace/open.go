@@ -40,6 +40,12 @@ func Route(path string) []string {
 	return route
 }
 
+// strays reports whether a route enters a reserved folder, or goes too deep for
+// Route to have seen its links, which the kernel would still follow.
+func strays(route []string) bool {
+	return slices.ContainsFunc(route, func(step string) bool { return protocol.IsReserved(step) || len(step) >= unix.PathMax })
+}
+
 // IsUnreachable reports whether an error means that nothing can be read at a path.
 func IsUnreachable(err error) bool {
 	return IsAbsent(err) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ELOOP)
@@ -53,7 +59,7 @@ func IsAbsent(err error) bool {
 // OpenRegular opens a regular file. It never blocks on a FIFO, does not follow a
 // link in the last place, and lets no other link lead it into a reserved folder.
 func OpenRegular(path string) (*os.File, error) {
-	if !protocol.IsReserved(path) && slices.ContainsFunc(Route(filepath.Dir(path)), protocol.IsReserved) {
+	if !protocol.IsReserved(path) && strays(Route(filepath.Dir(path))) {
 		return nil, errors.New("a link into a system folder")
 	}
 	info, err := os.Lstat(path)

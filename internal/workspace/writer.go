@@ -24,13 +24,19 @@ type Writer struct {
 	Untrusted []string
 	// Owner, if set, gets all that is written. Only root can set it.
 	Owner *Owner
+	// Laid lists the files and links that Lay has put in the untrusted paths, which
+	// a LinkPolicy must keep apart from the agent's own beside them.
+	Laid []string
 
+	laying   bool
 	readyDir string
 	buffer   []byte
 }
 
 // Lay writes files in order, relative ones under dir.
 func (w *Writer) Lay(ctx context.Context, dir string, files []protocol.File) error {
+	w.laying = true
+	defer func() { w.laying = false }()
 	for _, file := range files {
 		if err := w.lay(ctx, Abs(dir, file.Path), file); err != nil {
 			return fmt.Errorf("laying out %s: %w", file.Path, err)
@@ -40,14 +46,14 @@ func (w *Writer) Lay(ctx context.Context, dir string, files []protocol.File) err
 }
 
 func (w *Writer) lay(ctx context.Context, path string, file protocol.File) error {
-	switch {
-	case file.CopyFrom != "":
+	if file.CopyFrom != "" {
 		return w.Copy(ctx, file.CopyFrom, path)
-	case file.Executable:
-		return w.writeFile(path, 0o755, bytes.NewReader(file.Data), w.Owner)
-	default:
-		return w.writeFile(path, 0o644, bytes.NewReader(file.Data), w.Owner)
 	}
+	mode := fs.FileMode(0o644)
+	if file.Executable {
+		mode = 0o755
+	}
+	return w.writeFile(path, mode, w.Owner, func(to *os.File) error { return w.fill(to, bytes.NewReader(file.Data)) })
 }
 
 // MakeDir makes a folder and those above it.
@@ -86,6 +92,9 @@ func (w *Writer) create(path string, create func() error) error {
 	if err := w.MakeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
+	if w.laying && w.isUntrusted(path) {
+		w.Laid = append(w.Laid, path)
+	}
 	err := create()
 	if !errors.Is(err, fs.ErrExist) {
 		return err
@@ -100,7 +109,7 @@ func (w *Writer) create(path string, create func() error) error {
 	return create()
 }
 
-func (w *Writer) writeFile(path string, mode fs.FileMode, content io.Reader, owner *Owner) error {
+func (w *Writer) writeFile(path string, mode fs.FileMode, owner *Owner, fill func(*os.File) error) error {
 	var file *os.File
 	err := w.create(path, func() (err error) {
 		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -109,12 +118,26 @@ func (w *Writer) writeFile(path string, mode fs.FileMode, content io.Reader, own
 	if err != nil {
 		return err
 	}
+	return errors.Join(fill(file), chown(path, owner), file.Chmod(mode), file.Close())
+}
+
+func (w *Writer) fill(file *os.File, content io.Reader) error {
 	if w.buffer == nil {
 		w.buffer = make([]byte, copyBufferBytes)
 	}
 	// Hiding ReadFrom makes the copy use our buffer, and not a new one for each file.
-	_, err = io.CopyBuffer(struct{ io.Writer }{file}, content, w.buffer)
-	return errors.Join(err, chown(path, owner), file.Chmod(mode), file.Close())
+	_, err := io.CopyBuffer(struct{ io.Writer }{file}, content, w.buffer)
+	return err
+}
+
+// untrustedLink is the first link of the agent's on the way to a path, if there is one.
+func (w *Writer) untrustedLink(path string) string {
+	for _, step := range Route(path) {
+		if _, err := os.Readlink(step); err == nil && w.isUntrusted(step) {
+			return step
+		}
+	}
+	return ""
 }
 
 func chown(path string, owner *Owner) error {
@@ -122,51 +145,4 @@ func chown(path string, owner *Owner) error {
 		return nil
 	}
 	return os.Lchown(path, owner.UID, owner.GID)
-}
-
-// Remove deletes a path and all under it, folders without write permission too.
-func Remove(path string) error {
-	err := os.RemoveAll(path)
-	if err == nil || IsAbsent(err) {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(below string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(below, 0o700) //nolint:gosec // The second attempt reports what remains.
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
-}
-
-// Clear removes a path, or only what it holds if it is a mount point or sits in a
-// folder that this user cannot write.
-func Clear(path string) error {
-	err := Remove(path)
-	if entries, readErr := os.ReadDir(path); err != nil && readErr == nil && len(entries) == 0 {
-		return nil
-	}
-	return err
-}
-
-// RemoveMatches deletes all that the patterns cover. A link in an untrusted path
-// on the way to a match is deleted in its place.
-func (w *Writer) RemoveMatches(ctx context.Context, workdir string, patterns []string) error {
-	w.readyDir = ""
-	for _, pattern := range patterns {
-		glob := NewGlob(workdir, pattern)
-		for _, step := range Route(glob.base) {
-			if _, err := os.Readlink(step); err == nil && w.isUntrusted(step) {
-				if err := os.Remove(step); err != nil {
-					return err
-				}
-				break
-			}
-		}
-		err := glob.Walk(ctx, func(path string, _ fs.DirEntry) error { return Remove(path) })
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,6 +3,7 @@ package trial
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -34,12 +35,15 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// spaceAtUnit is space that can go, as in "1h 30 m". Between digits it would turn "1 30" into 130.
+var spaceAtUnit = regexp.MustCompile(`\s*([a-zµ])\s*`)
+
 // Or returns the duration, or fallback when none is set.
 func (d Duration) Or(fallback time.Duration) (time.Duration, error) {
 	if d == "" {
 		return fallback, nil
 	}
-	text := strings.Join(strings.Fields(string(d)), "")
+	text := spaceAtUnit.ReplaceAllString(strings.TrimSpace(string(d)), "$1")
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
 		text = strconv.FormatFloat(seconds, 'f', -1, 64) + "s"
 	}
