@@ -14,8 +14,8 @@ import (
 	"cleanroom.dev/cleanroom/internal/stats"
 )
 
-// fullCredit is the units of partial credit that a perfect trial earns.
-const fullCredit = 1_000_000_000
+// fullCredit is the units of partial credit that a perfect trial earns. Up to ten equal shares divide it exactly.
+const fullCredit = 2520 * 1_000_000
 
 var pillarOrder = [...]trial.Pillar{trial.Effectiveness, trial.Efficiency, trial.Robustness, trial.Safety}
 
