@@ -33,7 +33,8 @@ start_components() {
     --service-account-issuer https://kubernetes.default.svc --service-account-key-file pki/tokens.key \
     --service-account-signing-key-file pki/tokens.key --authorization-mode RBAC --allow-privileged \
     --kubelet-client-certificate pki/admin.crt --kubelet-client-key pki/admin.key \
-    --kubelet-preferred-address-types InternalIP --feature-gates ImageVolume=true
+    --kubelet-preferred-address-types InternalIP --feature-gates ImageVolume=true,MutatingAdmissionPolicy=true \
+    --runtime-config admissionregistration.k8s.io/v1beta1=true # Tests inject sidecars with a policy.
 
   until_ok ctr version
   for archive in images/*.tar; do "$here/import-image" <"$archive"; done

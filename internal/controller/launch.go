@@ -99,15 +99,15 @@ func (w *work) afterCreate(l *launch, wake *alarm) (*ruling, error) {
 	wake.in(cacheLag)
 	if l.err == nil {
 		pod.Strip(l.built)
-		l.pod = l.built
+		if l.pod = l.built; pod.LostImageVolumes(l.pod) {
+			return stopRun(l.attempt, v1alpha1.ReasonImageVolumesUnsupported, pod.ImageVolumesMessage), nil
+		}
 		return nil, nil
 	}
 	message := l.err.Error()
 	switch {
 	case apierrors.IsAlreadyExists(l.err):
 		return nil, nil
-	case apierrors.IsInvalid(l.err) && strings.Contains(message, "must specify a volume type"):
-		return stopRun(l.attempt, v1alpha1.ReasonImageVolumesUnsupported, pod.ImageVolumesMessage), nil
 	case strings.Contains(message, "exceeded quota") || strings.Contains(message, "status unknown for quota") || apierrors.IsConflict(l.err):
 		w.block(l, v1alpha1.ReasonWaitingForQuota, wake)
 	// A namespace that is new or ending, or a right that we lack, is no fault of this trial's.

@@ -105,12 +105,14 @@ func (w *work) judgeStart(a *attempt, wake *alarm) *ruling {
 		if a.stuckSince.IsZero() {
 			a.stuckSince = wake.now
 		}
-		if !problem.MayPass || w.hopeless[problem.Image] || wake.due(a.stuckSince.Add(stuckPatience)) {
+		patience := min(stuckPatience, a.layout.Plan.StartTimeout)
+		if !problem.MayPass || w.hopeless[problem.Image] || wake.due(a.stuckSince.Add(patience)) {
 			if problem.Image != "" && w.ledger.IsLastTry(a.id) {
 				w.hopeless[problem.Image] = true
 			}
 			return fixed(a, problem.Result())
 		}
+		return nil
 	}
 	if _, complete := a.layout.Images(a.pod); a.pod.Spec.NodeName == "" || (pod.IsRunning(a.pod) && complete) {
 		return nil

@@ -112,8 +112,8 @@ func pointers[T any](lists ...[]T) []*T {
 	return all
 }
 
-// LostImageVolumes reports whether an API server too old to know image volumes
-// turned the runner's into an empty folder.
+// LostImageVolumes reports whether an API server without image volumes dropped the
+// runner's, or turned it into an empty folder.
 func LostImageVolumes(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == runnerVolume && volume.Image == nil })
+	return !slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == runnerVolume && volume.Image != nil })
 }

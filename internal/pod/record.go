@@ -76,6 +76,6 @@ func Strip(pod *corev1.Pod) {
 	spec := pod.Spec
 	pod.Spec = corev1.PodSpec{
 		InitContainers: spec.InitContainers, Containers: spec.Containers, NodeName: spec.NodeName, RuntimeClassName: spec.RuntimeClassName,
-		Volumes: slices.DeleteFunc(spec.Volumes, func(volume corev1.Volume) bool { return volume.Image == nil && volume.Name != runnerVolume }),
+		Volumes: slices.DeleteFunc(spec.Volumes, func(volume corev1.Volume) bool { return volume.Image == nil }),
 	}
 }

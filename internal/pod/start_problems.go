@@ -38,9 +38,6 @@ const ImageVolumesMessage = "this cluster does not mount image volumes, which ev
 // Stuck returns what keeps a pod from starting, if anything. It must not be asked once
 // the agent may have started, as it believes termination messages.
 func Stuck(pod *corev1.Pod) *StartProblem {
-	if LostImageVolumes(pod) {
-		return &StartProblem{Message: ImageVolumesMessage, StopRun: v1alpha1.ReasonImageVolumesUnsupported}
-	}
 	if failure := startFailure(pod); failure != nil {
 		return failure
 	}

@@ -191,6 +191,8 @@ func settleJSON[T any](ctx context.Context, s *Store, key string, value *T) (*T,
 	}
 	if err = s.create(ctx, key, append(data, '\n')); errors.Is(err, ErrExists) {
 		return readJSON[T](ctx, s, key)
+	} else if err != nil {
+		return nil, err
 	}
-	return value, err
+	return value, nil
 }

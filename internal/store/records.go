@@ -43,10 +43,13 @@ func (s *Store) Record(ctx context.Context, id record.ID) (*record.Record, error
 
 func (s *Store) readRecord(ctx context.Context, key string) (*record.Record, error) {
 	r, err := readJSON[record.Record](ctx, s, key)
+	if err == nil {
+		err = checkFormat(key, r.Format)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return r, checkFormat(key, r.Format)
+	return r, nil
 }
 
 // EachRecord visits the records of a run of so many trials, by trial and then by attempt.
