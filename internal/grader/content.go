@@ -57,7 +57,7 @@ func (c Checker) tests(want *trial.Content) []contentTest {
 		add(true, "equal to "+c.quote(*want.Equals), func(s *source) (string, error) { return c.equals(s.open(), s.whole, *want.Equals) })
 	}
 	add(want.Contains != "", "containing "+c.quote(want.Contains), func(s *source) (string, error) {
-		if contains(s.open(), []byte(want.Contains)) {
+		if index(s.open(), []byte(want.Contains)) >= 0 {
 			return "", nil
 		}
 		return c.excerpt(s.whole), nil
@@ -138,17 +138,20 @@ func (c Checker) equals(in io.Reader, whole *io.SectionReader, want string) (str
 		whole.Size(), len(want), same, 1+strings.Count(want[:same], "\n")), nil
 }
 
-func contains(in io.Reader, want []byte) bool {
+// index is the offset of the first occurrence, or -1.
+func index(in io.Reader, want []byte) int64 {
 	window := make([]byte, 0, len(want)+blockBytes)
-	for {
+	for offset := int64(0); ; {
 		n, err := in.Read(window[len(window):cap(window)])
-		if window = window[:len(window)+n]; bytes.Contains(window, want) {
-			return true
+		window = window[:len(window)+n]
+		if at := bytes.Index(window, want); at >= 0 {
+			return offset + int64(at)
 		}
 		if err != nil {
-			return false
+			return -1
 		}
-		window = append(window[:0], window[max(0, len(window)-len(want)):]...)
+		passed := max(0, len(window)-len(want))
+		window, offset = append(window[:0], window[passed:]...), offset+int64(passed)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"strings"
 	"testing"
 
@@ -51,7 +50,7 @@ func TestAbsenceIsNotProvedByAClosedFolder(t *testing.T) {
 	}
 	checker := newChecker(t)
 	checker.shell(t, "mkdir d; touch d/a; chmod 0 d")
-	defer os.Chmod(checker.Workdir+"/d", 0o700)
+	defer checker.shell(t, "chmod 700 d")
 	expect(t, checker.File(t.Context(), parse[trial.FileCheck](t, "{path: d/a, absent: true}")), "cannot be read (permission denied)")
 }
 
@@ -69,6 +68,8 @@ func TestContent(t *testing.T) {
 		{`regex: '(?m)^b$'`, "a\nb\n", ""},
 		{`regex: '^b$'`, "b\n", `found "b\n"`},
 		{`regex: 'x+y'`, edge + "y", ""},
+		{`regex: 'yz\s+w'`, edge + edge + "yz\nw", ""},
+		{`regex: 'yz\s+w'`, edge + "yz\nv", "matching"},
 		{`sameLines: [a, b, a]`, "\uFEFFb\r\n\r\na\r\r\na", ""},
 		{`sameLines: ["a\nb\n"]`, "b\na\n", ""},
 		{`sameLines: [a, b]`, "a\nb\na\n", `found the extra line "a"`},

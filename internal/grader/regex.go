@@ -45,7 +45,15 @@ func (p *pattern) matches(open func() io.Reader) bool {
 			return matched
 		}
 	}
-	return contains(open(), p.literal) && p.MatchReader(bufio.NewReaderSize(open(), blockBytes))
+	if index(open(), p.literal) < 0 {
+		return false
+	}
+	start, in := index(open(), []byte(leadingLiteral(p.tree))), open()
+	if start < 0 {
+		return false
+	}
+	_, err := io.CopyN(io.Discard, in, start)
+	return err == nil && p.MatchReader(bufio.NewReaderSize(in, blockBytes))
 }
 
 // matchesLines gives up at a line that is longer than its buffer.
@@ -99,6 +107,17 @@ func crossesLines(node *syntax.Regexp) bool {
 		}
 	}
 	return false
+}
+
+// leadingLiteral is text that every match starts with, which may be none.
+func leadingLiteral(node *syntax.Regexp) string {
+	for node.Op == syntax.OpConcat || node.Op == syntax.OpCapture {
+		node = node.Sub[0]
+	}
+	if node.Op != syntax.OpLiteral {
+		return ""
+	}
+	return requiredLiteral(node)
 }
 
 // requiredLiteral is the longest text that every match is sure to hold, which may be none.

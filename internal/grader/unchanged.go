@@ -129,11 +129,10 @@ func (s *Snapshot) excepts(path string) bool {
 // could otherwise be added unseen, and the folders above an excepted path.
 func (s *Snapshot) walk(ctx context.Context, visit workspace.Visit) (closed map[string]state, holders map[string]bool, err error) {
 	closed, holders = map[string]state{}, map[string]bool{}
-	enter := func(dir string) error {
+	noteClosed := func(dir string) {
 		if errors.Is(workspace.CheckReadable(dir+"/"), fs.ErrPermission) && !s.excepts(dir) {
 			closed[dir] = unreadableState(dir)
 		}
-		return nil
 	}
 	for _, glob := range s.watched {
 		err := glob.Search(ctx, func(path string, entry fs.DirEntry) error {
@@ -146,8 +145,12 @@ func (s *Snapshot) walk(ctx context.Context, visit workspace.Visit) (closed map[
 			if err := visit(path, entry); err != nil || !entry.IsDir() {
 				return err
 			}
-			return enter(path)
-		}, enter)
+			noteClosed(path)
+			return nil
+		}, func(dir string) error {
+			noteClosed(dir)
+			return nil
+		})
 		if err != nil {
 			return nil, nil, err
 		}

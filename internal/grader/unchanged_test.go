@@ -13,7 +13,7 @@ type unchangedCase struct{ setup, check, agent, want string }
 func (c unchangedCase) run(t *testing.T) {
 	checker := newChecker(t)
 	defer checker.shell(t, "chmod -R u+rwx .")
-	defer os.Chmod(checker.Workdir, 0o700)
+	defer func() { must(t, os.Chmod(checker.Workdir, 0o700)) }()
 	checker.shell(t, "mkdir d; echo a >a.md; echo b >d/b.md; echo c >c.txt; ln -s c.txt link; "+c.setup)
 	check := parse[trial.UnchangedCheck](t, c.check)
 	must(t, Validate(&trial.Grader{Unchanged: check}))

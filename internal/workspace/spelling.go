@@ -38,7 +38,7 @@ func CheckGlobs(patterns ...string) error {
 		case !doublestar.ValidatePattern(pattern):
 			return fmt.Errorf("%q is not a valid glob; put a backslash before a literal [ or {", pattern)
 		case strings.HasPrefix(pattern, "!"):
-			return fmt.Errorf("%q: a glob cannot be negated; use except, or put a backslash before a literal !", pattern)
+			return fmt.Errorf("%q: a glob cannot be negated; use except, or put a backslash before a ! that is part of a name", pattern)
 		case uncleanChoice.MatchString(pattern):
 			return fmt.Errorf("%q has a choice that can never match; list each path on its own", pattern)
 		}
