@@ -43,7 +43,9 @@ test-fast: ## Run the unit tests that need no API server, without the race detec
 
 .PHONY: test-unit
 test-unit: ## Run the unit and envtest tests with the race detector
-	assets=$$(hack/tool envtest); KUBEBUILDER_ASSETS=$$assets/bin CGO_ENABLED=1 go test -race ./...
+	assets=$$(hack/tool envtest); KUBEBUILDER_ASSETS=$$assets/bin CGO_ENABLED=1 go test -race ./internal/... ./hack/...
+	@# The simulations are too slow under the race detector, so they are built without it.
+	go test ./internal/stats ./internal/summary
 
 .PHONY: test-e2e
 test-e2e: cluster-up test-images ## Run the e2e suite on the development cluster (FOCUS=, LABELS=)
@@ -57,6 +59,14 @@ test-cgroupv2: ## Run the e2e specs labelled cgroupv2 in a VM with that kernel (
 .PHONY: test
 test: verify lint test-unit ## Run every check, and leave the cluster up or down as it was
 	@hack/cluster running || trap 'hack/cluster down' EXIT; $(MAKE) test-e2e
+
+.PHONY: bench
+bench: cluster-up ## Time Cleanroom against a Job and bare pods on the development cluster (FLAGS=)
+	hack/bench trials $(FLAGS)
+
+.PHONY: bench-scale
+bench-scale: ## Run 100,000 trials, many runs, and gateway replicas on S3, with simulated nodes (FLAGS=)
+	for name in replicas fairness scale; do hack/bench $$name $(FLAGS); done
 
 .PHONY: cluster-up
 cluster-up: cluster deploy ## Start the development cluster and deploy the operator
