@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	certificateSecret = "cleanroom-gateway-tls" //nolint:gosec // It is the Secret's name.
+	certificateSecret = "cleanroom-gateway-tls" // It is the Secret's name.
 	certificateYears  = 10
 )
 

@@ -71,7 +71,7 @@ func (s *Server) Start(ctx context.Context) error {
 	s.serving.Store(true)
 	// Every call can be repeated, so there is nothing to drain.
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	err = server.Serve(tls.NewListener(listener, &tls.Config{
+	err = server.Serve(tls.NewListener(limitPeers(listener, maxPeerConnections), &tls.Config{
 		Certificates: []tls.Certificate{s.Certificate}, MinVersion: tls.VersionTLS13, SessionTicketsDisabled: true,
 	}))
 	if errors.Is(err, http.ErrServerClosed) {

@@ -33,6 +33,9 @@ func BecomeInit() (*Init, error) {
 	if os.Getpid() != 1 {
 		return nil, errors.New("the runner is not PID 1; the pod must not share a process namespace")
 	}
+	// prlimit needs all three group IDs to match the caller's, and a root agent can match
+	// any one. Only root can do this; exec undoes it for the children.
+	_ = syscall.Setresgid(-1, -1, os.Getegid()^1)
 	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("hiding the runner's memory: %w", err)
 	}
@@ -48,14 +51,24 @@ func BecomeInit() (*Init, error) {
 	return init, nil
 }
 
-// swallowSignals takes Go's handlers away. The kernel drops a signal that PID 1 has
-// no handler for, whereas Go dies of a queued SIGSEGV even under signal.Notify.
+// swallowSignals leaves no signal fatal. Go dies of a queued SIGSEGV even under
+// signal.Notify, and the default action kills even PID 1 if the signal comes while a
+// thread has it blocked. Go resets in a child the signals that it believes it handles, so
+// those are ignored. The rest get its handler, which drops them and which exec resets.
 func swallowSignals() {
-	var defaultAction [4]uint64
+	type action [4]uint64 // The handler comes first: 0 is the default, and 1 ignores.
+	swap := func(number syscall.Signal, next *action) (last action) {
+		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&last)), 8, 0, 0)
+		return last
+	}
+	handled := swap(syscall.SIGURG, nil)
 	for number := syscall.Signal(1); number <= lastSignal; number++ {
-		if number != syscall.SIGCHLD && number != syscall.SIGURG {
-			//nolint:gosec // Go has no other way to restore the default. KILL and STOP refuse, harmlessly.
-			_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(&defaultAction)), 0, 8, 0, 0)
+		switch {
+		case number == syscall.SIGCHLD || number == syscall.SIGURG:
+		case swap(number, nil)[0] == 0:
+			swap(number, &handled) // KILL and STOP refuse, but never reach PID 1 from inside.
+		default:
+			swap(number, &action{1})
 		}
 	}
 }

@@ -29,7 +29,7 @@ func CanKeepOut() bool {
 // The libraries for it confine every thread, which would lock the runner out too.
 func lockThreadOutOf(folder string) error {
 	attributes := unix.LandlockRulesetAttr{Handled_access_fs: folderRights}
-	//nolint:gosec // x/sys has the structures but no wrappers.
+	// x/sys has the structures but no wrappers.
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attributes)), unsafe.Sizeof(attributes), 0)
 	if errno != 0 {
 		return fmt.Errorf("creating a Landlock ruleset: %w", errno)
@@ -69,7 +69,6 @@ func allow(ruleset uintptr, path string, isDir bool) error {
 	if isDir {
 		rule.Allowed_access = folderRights
 	}
-	//nolint:gosec // As above.
 	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 	if errno != 0 {
 		return errno

@@ -3,10 +3,7 @@ package process
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 const defaultShell = "/bin/sh"
@@ -63,61 +60,5 @@ func (s Script) Save(path string, strict bool) ([]string, error) {
 			argv = append(argv, "-e")
 		}
 	}
-	return append(argv, path), os.WriteFile(path, []byte(s), 0o755) //nolint:gosec // Another user may run it.
-}
-
-// Absent lists the commands that a shell script names but that cannot be found. One
-// may never be reached, so it is evidence only together with the shell's own complaint.
-// Relative paths are left out, as they name the agent's work.
-func (s Script) Absent(dir string, env Env) []string {
-	if !strings.HasSuffix(s.Interpreter(), "sh") {
-		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(string(s)), "")
-	if err != nil {
-		return nil
-	}
-	var absent, defined []string
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.FuncDecl:
-			if node.Name != nil {
-				defined = append(defined, node.Name.Value)
-			}
-		case *syntax.CallExpr:
-			name := commandName(node)
-			if name != "" && (filepath.IsAbs(name) || !strings.Contains(name, "/")) {
-				if _, err := LookPath(name, dir, env); err != nil {
-					absent = append(absent, name)
-				}
-			}
-		}
-		return true
-	})
-	return slices.DeleteFunc(absent, func(name string) bool { return slices.Contains(defined, name) || slices.Contains(builtins, name) })
-}
-
-// builtins are the commands that POSIX shells need no program for.
-var builtins = strings.Fields(`. : [ alias bg break cd command continue echo eval exec exit export false fg getopts hash jobs kill
-	local printf pwd read readonly return set shift test times trap true type ulimit umask unalias unset wait`)
-
-func commandName(call *syntax.CallExpr) string {
-	for _, word := range call.Args {
-		if name := word.Lit(); name != "exec" {
-			return name
-		}
-	}
-	return ""
-}
-
-// ComplainedOf returns the first absent command that a shell's output says it could not run.
-func ComplainedOf(absent []string, output string) string {
-	for _, name := range absent {
-		for _, complaint := range []string{"not found", "command not found", "No such file", "Permission denied"} {
-			if strings.Contains(output, " "+name+": "+complaint) {
-				return name
-			}
-		}
-	}
-	return ""
+	return append(argv, path), os.WriteFile(path, []byte(s), 0o755) // Another user may run it.
 }

@@ -16,8 +16,6 @@ import (
 const (
 	maxReplyBytes = 1 << 20
 	maxUsageBytes = 4 << 10
-	// The exit codes of a shell that could not run a command.
-	exitCannotRun, exitNotFound = 126, 127
 )
 
 func (t *trialRun) agentEnv(base process.Env) process.Env {
@@ -41,6 +39,8 @@ func (t *trialRun) runAgent(ctx context.Context) {
 			}
 			return
 		}
+	} else {
+		t.killLeftovers() // Setup's, as after any other agent.
 	}
 	after := cgroup.Own().Read()
 	measured.PeakMemoryBytes, measured.OOMKills = after.PeakMemoryBytes, after.OOMKills-before.OOMKills
@@ -74,6 +74,7 @@ func (t *trialRun) superviseAgent(ctx context.Context) error {
 	defer expire()
 	started := time.Now()
 	t.clock.start(t.task.Agent.Timeout, expire)
+	dropProgramPages()
 	code, timedOut := agent.Wait(ctx)
 	waited := t.clock.waited()
 	t.result.Measured.AgentSeconds, t.result.Measured.WaitedSeconds = (time.Since(started) - waited).Seconds(), waited.Seconds()
@@ -82,19 +83,22 @@ func (t *trialRun) superviseAgent(ctx context.Context) error {
 	} else {
 		t.result.ExitCode = &code
 	}
-	if !t.task.KeepProcesses {
-		if err := t.init.KillAll(); err != nil {
-			t.end(record.Killed, err.Error())
-		}
-	}
+	t.killLeftovers()
 	agent.Drain(!t.task.KeepProcesses)
 	out.finish()
-	if code == exitNotFound || code == exitCannotRun {
-		if name := process.ComplainedOf(absent, out.kept.last(tailBytes)); name != "" {
-			_, err = process.LookPath(name, t.workdir, command.Env)
-		}
+	if name := process.ComplainedOf(absent, out.kept.last(tailBytes), process.IsShellFailure(code)); name != "" {
+		_, err = process.LookPath(name, t.workdir, command.Env)
 	}
 	return err
+}
+
+func (t *trialRun) killLeftovers() {
+	if t.task.KeepProcesses {
+		return
+	}
+	if err := t.init.KillAll(); err != nil {
+		t.end(record.Killed, err.Error())
+	}
 }
 
 func (t *trialRun) agentCommand() (command process.Command, err error) {

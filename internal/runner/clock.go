@@ -10,10 +10,11 @@ const maxClockStop = 5 * time.Minute
 
 // agentClock is the agent's timeout. It stands still while our gateway makes the agent wait.
 type agentClock struct {
-	mutex     sync.Mutex
-	timer     *time.Timer
-	deadline  time.Time
-	waiters   int
+	mutex    sync.Mutex
+	timer    *time.Timer
+	deadline time.Time
+	waiters  int
+	// stoppedAt is when the clock stopped or, while it runs, when it last started.
 	stoppedAt time.Time
 	stopped   time.Duration
 }
@@ -24,19 +25,21 @@ func (c *agentClock) start(timeout time.Duration, expire func()) {
 	c.deadline, c.timer, c.stopped, c.stoppedAt = time.Now().Add(timeout), time.AfterFunc(timeout, expire), 0, time.Now()
 }
 
-// stop holds the clock until resume is called.
-func (c *agentClock) stop() (resume func()) {
+// stop holds the clock, from a moment just past, until resume is called.
+func (c *agentClock) stop(since time.Time) (resume func()) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.waiters++; c.waiters == 1 {
-		c.stoppedAt = time.Now()
+		if since.After(c.stoppedAt) {
+			c.stoppedAt = since
+		}
 		c.extend(maxClockStop)
 	}
 	return func() {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		if c.waiters--; c.waiters == 0 {
-			c.stopped = min(c.stopped+time.Since(c.stoppedAt), maxClockStop)
+			c.stopped, c.stoppedAt = min(c.stopped+time.Since(c.stoppedAt), maxClockStop), time.Now()
 			c.extend(c.stopped)
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"cleanroom.dev/cleanroom/internal/process"
 	"cleanroom.dev/cleanroom/internal/protocol"
 	"cleanroom.dev/cleanroom/internal/record"
 	"cleanroom.dev/cleanroom/internal/workspace"
@@ -37,10 +39,16 @@ func serveGrading(ctx context.Context) error {
 		return err
 	}
 	site := scriptSite{container: own, roots: setup.Roots, ownImage: setup.OwnImage}
-	for {
+	for first := true; ; first = false {
 		job, err := receive[scriptJob](l)
 		if err != nil {
-			return nil //nolint:nilerr // The runner has ended, which is this container's cue.
+			return nil // The runner has ended, which is this container's cue.
+		}
+		if first {
+			site.hadPrograms = slices.DeleteFunc(job.Programs, func(name string) bool {
+				_, err := process.LookPath(name, "/", own.imageEnv.With(job.Env...))
+				return err != nil
+			})
 		}
 		if err := send(l, site.serve(ctx, l, &job)); err != nil {
 			return err

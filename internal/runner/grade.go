@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"cleanroom.dev/cleanroom/internal/grader"
+	"cleanroom.dev/cleanroom/internal/process"
 	"cleanroom.dev/cleanroom/internal/protocol"
 	"cleanroom.dev/cleanroom/internal/record"
 	"cleanroom.dev/cleanroom/internal/workspace"
@@ -48,7 +49,7 @@ func (t *trialRun) grade(ctx context.Context, grading protocol.Grading) {
 	for turn := range 4 {
 		for i := range grading.Graders {
 			if g := &grading.Graders[i]; turnOf(g) == turn {
-				verdicts[i] = t.runGrader(ctx, g, slices.Concat(t.task.Secrets, grading.Secrets))
+				verdicts[i] = t.runGrader(ctx, g, &grading)
 			}
 		}
 	}
@@ -88,9 +89,9 @@ func (t *trialRun) addVerdict(g *protocol.Grader, v verdict) {
 	maps.Copy(t.result.Labels, v.Labels)
 }
 
-func (t *trialRun) runGrader(ctx context.Context, g *protocol.Grader, hidden []string) verdict {
+func (t *trialRun) runGrader(ctx context.Context, g *protocol.Grader, grading *protocol.Grading) verdict {
 	if g.Script != nil {
-		return t.runScriptGrader(ctx, g, hidden)
+		return t.runScriptGrader(ctx, g, grading)
 	}
 	timeout := grader.Timeout(&g.Grader)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -113,10 +114,10 @@ func (t *trialRun) runGrader(ctx context.Context, g *protocol.Grader, hidden []s
 	return verdict{Finding: grader.Finding{Assertions: []record.Assertion{grader.Assertion(&g.Grader, failure)}}}
 }
 
-func (t *trialRun) runScriptGrader(ctx context.Context, g *protocol.Grader, hidden []string) verdict {
+func (t *trialRun) runScriptGrader(ctx context.Context, g *protocol.Grader, grading *protocol.Grading) verdict {
 	job := &scriptJob{
-		Grader: *g, Workdir: t.workdir, Env: t.task.Env, Secrets: hidden,
-		Instruction: t.task.Instruction, Reply: readReply(),
+		Grader: *g, Workdir: t.workdir, Env: t.task.Env, Secrets: slices.Concat(t.task.Secrets, grading.Secrets),
+		Instruction: t.task.Instruction, Reply: readReply(), Programs: programsOf(grading.Graders),
 	}
 	var restore io.Reader = strings.NewReader("")
 	if saved := t.restores[g.Name]; saved != nil {
@@ -125,7 +126,7 @@ func (t *trialRun) runScriptGrader(ctx context.Context, g *protocol.Grader, hidd
 	if len(g.Script.Hosts) == 0 {
 		return t.placeScript(ctx, job, restore)
 	}
-	proxy, err := startProxy(ctx, t.gateway, g.Name, func() func() { return func() {} })
+	proxy, err := startProxy(ctx, t.gateway, g.Name, func(time.Time) func() { return func() {} })
 	if err != nil {
 		return failedWith(record.GraderLimit, "its proxy could not start: %v", err)
 	}
@@ -142,8 +143,25 @@ func (t *trialRun) runScriptGrader(ctx context.Context, g *protocol.Grader, hidd
 	return v
 }
 
+func programsOf(graders []protocol.Grader) (names []string) {
+	for i := range graders {
+		script := process.NewScript(graders[i].Program.Script)
+		names = append(names, script.Interpreter())
+		for _, call := range script.Calls() {
+			names = append(names, call.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (t *trialRun) placeScript(ctx context.Context, job *scriptJob, restore io.Reader) verdict {
 	if link := t.fresh[job.Grader.Container]; link != nil {
+		agents, err := t.resolver.swapIn()
+		defer func() { _, _ = agents.swapIn() }() // Graders in the sandbox see the agent's.
+		if err != nil {
+			return failedWith(record.GraderLimit, "the pod's host names could not be put back: %v", err)
+		}
 		return link.run(ctx, job, restore)
 	}
 	if job.Grader.Program.User == nil {

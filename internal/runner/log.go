@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -66,17 +67,33 @@ func (l *trialLog) stream(ctx context.Context, gateway *client) {
 			open = false
 		case <-time.After(min(firstLogDelay+time.Since(first)/logDelayShare, maxLogDelay)):
 		}
-		l.mutex.Lock()
-		chunks := l.unsent
-		l.unsent = nil
-		l.mutex.Unlock()
-		for _, chunk := range chunks {
+		sent := 0
+		for chunk := l.take(); chunk != nil; chunk = l.take() {
 			if _, err := call[struct{}](ctx, gateway, protocol.PathLog, protocol.LogChunk{Number: number, Data: chunk}); err != nil {
 				return // The attempt has been settled without us.
 			}
-			number++
+			number, sent = number+1, sent+len(chunk)
+			if len(chunk) < maxChunkBytes && open {
+				break // What has come since waits for the next round.
+			}
+		}
+		if open {
+			if sent >= maxChunkBytes {
+				shed()
+			}
+			dropProgramPages()
 		}
 	}
+}
+
+// take hands over the oldest chunk, so that it is freed as soon as it is sent.
+func (l *trialLog) take() (chunk []byte) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if len(l.unsent) > 0 {
+		chunk, l.unsent = l.unsent[0], slices.Delete(l.unsent, 0, 1)
+	}
+	return chunk
 }
 
 // close returns once all that was written is stored.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"io"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,8 @@ func (s secrets) with(values []string) secrets {
 			continue
 		}
 		quoted := strconv.Quote(trimmed)
-		all = append(all, []byte(trimmed), []byte(quoted[1:len(quoted)-1]), base64.RawStdEncoding.AppendEncode(nil, []byte(value)))
+		all = append(all, []byte(trimmed), []byte(quoted[1:len(quoted)-1]), []byte(url.QueryEscape(trimmed)))
+		all = append(all, base64Forms(trimmed)...)
 		for line := range strings.Lines(trimmed) {
 			if line = strings.TrimSpace(line); len(line) >= minLineBytes {
 				all = append(all, []byte(line))
@@ -40,6 +42,18 @@ func (s secrets) with(values []string) secrets {
 	}
 	slices.SortFunc(all, func(a, b []byte) int { return cmp.Or(len(b)-len(a), bytes.Compare(a, b)) })
 	return slices.CompactFunc(all, bytes.Equal)
+}
+
+// base64Forms are the characters that a value alone decides, at each of the three
+// places that it can take in an encoded text, as after "user:" or before a newline.
+func base64Forms(value string) (forms [][]byte) {
+	for offset := range 3 {
+		encoded := base64.RawStdEncoding.AppendEncode(nil, append(make([]byte, offset), value...))
+		if own := encoded[(offset*8+5)/6 : (offset+len(value))*8/6]; len(own) >= 2*minSecretBytes || offset == 0 {
+			forms = append(forms, own)
+		}
+	}
+	return forms
 }
 
 func (s secrets) mask(data []byte) []byte {

@@ -21,10 +21,10 @@ var errNeedsVolume = errors.New("the image's user cannot write the workdir, so t
 // prepare makes the clean snapshot. Nothing of the user's runs in it before the
 // fence holds and the fresh containers are linked.
 func (t *trialRun) prepare(ctx context.Context) (err error) {
-	fenced := make(chan error, 1)
-	go func() { fenced <- t.gateway.awaitFence(ctx) }()
 	ctx, cancel := context.WithTimeout(ctx, t.task.StartTimeout)
 	defer cancel()
+	fenced := make(chan error, 1)
+	go func() { fenced <- t.gateway.awaitFence(ctx) }()
 	if t.account, err = process.AccountFor(t.task.User); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (t *trialRun) layOut(ctx context.Context) error {
 		writer.Lay(ctx, t.workdir, t.task.Files),
 		writer.Lay(ctx, "/", []protocol.File{{Path: scratch.instruction(), Data: []byte(t.task.Instruction)}}),
 		writer.Lay(ctx, scratch.files(), t.task.Agent.Files),
-		os.Chmod(agentScratch, 0o777), //nolint:gosec // A solution may run as another user.
+		os.Chmod(agentScratch, 0o777), // A solution may run as another user.
 		os.Mkdir(gradingScratch, 0o711),
 	)
 }
@@ -132,6 +132,7 @@ func (t *trialRun) runSetup(ctx context.Context, name, script string, env proces
 // the agent cannot reach it: in the runner's memory, and in files that have no name.
 func (t *trialRun) remember(ctx context.Context) (err error) {
 	t.snapshots, t.restores, t.hadInterpreter = map[string]*grader.Snapshot{}, map[string]*os.File{}, map[string]bool{}
+	t.resolver = readResolverFiles()
 	for name, check := range t.task.Unchanged {
 		if t.snapshots[name], err = t.checker().Snapshot(ctx, check); err != nil {
 			return fmt.Errorf("reading the files that grader %s watches: %w", name, err)

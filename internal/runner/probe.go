@@ -25,7 +25,7 @@ func answers(address string) bool {
 	}
 	defer func() { _ = unix.Close(socket) }()
 	if err := unix.Connect(socket, peer); !errors.Is(err, unix.EINPROGRESS) {
-		return err == nil
+		return err == nil || errors.Is(err, unix.EADDRNOTAVAIL) // Out of ports, so nothing was learnt.
 	}
 	for {
 		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(socket), Events: unix.POLLOUT}}, int(probeTimeout.Milliseconds()))

@@ -26,7 +26,7 @@ type proxy struct {
 	// grader is empty for the agent's proxy.
 	grader string
 	// stopClock is called while the gateway cannot be reached.
-	stopClock func() (resume func())
+	stopClock func(since time.Time) (resume func())
 	// password keeps the agent's processes, which share loopback, off a grader's allowlist.
 	password string
 	server   *http.Server
@@ -38,7 +38,7 @@ type proxy struct {
 	outage atomic.Pointer[string]
 }
 
-func startProxy(ctx context.Context, gateway *client, grader string, stopClock func() func()) (*proxy, error) {
+func startProxy(ctx context.Context, gateway *client, grader string, stopClock func(time.Time) func()) (*proxy, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err

@@ -73,6 +73,8 @@ type trialRun struct {
 	snapshots      map[string]*grader.Snapshot
 	restores       map[string]*os.File
 	hadInterpreter map[string]bool
+	// resolver is as setup left it.
+	resolver resolverFiles
 }
 
 // agentLog also goes to the container's log. Graders' output never does.
@@ -145,6 +147,3 @@ func (t *trialRun) endBeforeStart(err error) {
 		t.result.Ending, t.result.NeedsVolume = record.Withdrawn, t.workdir
 	}
 }
-
-// shed gives back the memory that preparing took, before it can count against the agent.
-func shed() { debug.FreeOSMemory() }

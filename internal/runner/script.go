@@ -28,6 +28,8 @@ type scriptJob struct {
 	Secrets     []string
 	Instruction string
 	Reply       []byte
+	// Programs are those that any of the trial's scripts name.
+	Programs []string
 }
 
 // scriptSite is a container in which the agent's files are in place for a script.
@@ -40,6 +42,8 @@ type scriptSite struct {
 	sandbox, shared bool
 	// hadInterpreter says that the sandbox had the script's interpreter before the agent ran.
 	hadInterpreter bool
+	// hadPrograms were in a fresh container before any script, which may run the agent's code.
+	hadPrograms []string
 }
 
 // run grades. Any trouble that the agent's work could have caused is GraderLimit,
@@ -78,14 +82,14 @@ func (s scriptSite) run(ctx context.Context, job *scriptJob, links []string, res
 	started.Drain(!s.shared)
 	out.finish()
 	var v verdict
-	switch missing := process.ComplainedOf(absent, log.String()); {
+	switch missing := process.ComplainedOf(absent, log.String(), code != 0); {
 	case err != nil:
 		v = failedWith(record.GraderLimit, "%v", err)
 	case timedOut:
 		v = failedWith(record.GraderLimit, "expected it to end within %s, found it still running%s", program.Timeout, out.quote())
 	case code != 0 && cgroup.Own().Read().OOMKills > before.OOMKills:
 		v = failedWith(record.GraderLimit, "it ran out of memory%s", out.quote())
-	case code != 0 && missing != "":
+	case missing != "":
 		v = failedWith(record.GraderError, "the image has no program %q; add it, or give the script an image that has it", missing)
 	default:
 		v = readVerdict(job, scratch, exitFailure(code, out, pruned))
@@ -108,24 +112,24 @@ func (s scriptSite) stage(ctx context.Context, job *scriptJob, scratch scratchFi
 		return nil, err
 	}
 	links = slices.DeleteFunc(links, func(link string) bool { return slices.Contains(restored, link) })
-	if err := os.MkdirAll(gradingScratch, 0o711); err != nil { //nolint:gosec // The script's user must pass through.
+	if err := os.MkdirAll(gradingScratch, 0o711); err != nil { // The script's user must pass through.
 		return nil, err
 	}
 	writer = workspace.Writer{Untrusted: s.roots, Owner: ownerOf(account)}
 	files := append([]protocol.File{
 		{Path: scratch.instruction(), Data: []byte(job.Instruction)}, {Path: scratch.reply(), Data: job.Reply},
 	}, job.Grader.Program.Files...)
-	err = errors.Join(writer.MakeDir(scratch.files()), os.Chmod(string(scratch), 0o700), //nolint:gosec // It is a folder.
+	err = errors.Join(writer.MakeDir(scratch.files()), os.Chmod(string(scratch), 0o700), // It is a folder.
 		writer.Lay(ctx, scratch.files(), files))
 	if err != nil {
 		return nil, err
 	}
-	policy := workspace.LinkPolicy{Roots: s.roots, Private: []string{gradingScratch}, SharedImage: !s.ownImage}
+	policy := workspace.LinkPolicy{Roots: s.roots, Private: append(writer.Laid, gradingScratch), SharedImage: !s.ownImage}
 	if s.sandbox {
 		policy.Roots = []string{"/"}
 	}
 	for _, file := range job.Grader.Program.Files {
-		if filepath.IsAbs(file.Path) {
+		if !s.holdsAgentWork(file.Path) {
 			route := workspace.Route(file.Path)
 			policy.Private = append(policy.Private, route[len(route)-1])
 		}
@@ -159,6 +163,9 @@ func (s scriptSite) env(job *scriptJob, scratch scratchFiles, account *process.A
 
 // couldSupply reports whether the agent could have made or removed a program.
 func (s scriptSite) couldSupply(name string, env process.Env) bool {
+	if slices.Contains(s.hadPrograms, name) {
+		return true
+	}
 	if strings.Contains(name, "/") {
 		return s.sandbox || s.holdsAgentWork(name)
 	}
@@ -166,11 +173,13 @@ func (s scriptSite) couldSupply(name string, env process.Env) bool {
 }
 
 // absentForGood lists the script's commands whose absence cannot be the agent's doing.
-func (s scriptSite) absentForGood(script process.Script, command process.Command) []string {
+func (s scriptSite) absentForGood(script process.Script, command process.Command) []process.Call {
 	// A script that sets its own PATH may mean a program that the agent was to build.
-	setsPath := strings.Contains(string(script), "PATH=") || strings.Contains(string(script), "activate")
-	return slices.DeleteFunc(script.Absent(command.Dir, command.Env), func(name string) bool {
-		return setsPath || s.couldSupply(name, command.Env)
+	if script.SetsPath() {
+		return nil
+	}
+	return slices.DeleteFunc(script.Absent(command.Dir, command.Env), func(call process.Call) bool {
+		return s.couldSupply(call.Name, command.Env)
 	})
 }
 

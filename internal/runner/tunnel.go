@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -43,18 +44,29 @@ type tunnel struct {
 	closed   atomic.Bool
 }
 
-// openTunnel waits out a gateway that is away, off the clock.
+// errNotReady is the gateway's own word that it cannot serve yet.
+var errNotReady = errors.New("the gateway is not ready")
+
+// openTunnel waits out a gateway that is away, off the clock. Only the kernel's or the gateway's
+// word stops the clock: an agent can make a dial slow or fail, by flooding or starving the runner.
 func (p *proxy) openTunnel(ctx context.Context, address string) (*tunnel, error) {
 	var resume func()
+	reached := func() {
+		if resume != nil {
+			resume()
+			resume = nil
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, maxClockStop)
 	defer cancel()
 	opened, err := persist(ctx, func() (*tunnel, error) {
-		if resume == nil {
-			resume = p.stopClock()
-		}
-		opened, err := p.connect(ctx, address, func() { resume(); resume = nil })
+		asked := time.Now()
+		opened, err := p.connect(ctx, address, reached)
 		if _, final := errors.AsType[*tunnelError](err); final {
 			return nil, backoff.Permanent(err)
+		}
+		if err != nil && resume == nil && (errors.Is(err, errNotReady) || !answers(p.gateway.address)) {
+			resume = p.stopClock(asked)
 		}
 		return opened, err
 	})
@@ -93,7 +105,7 @@ func (p *proxy) connect(ctx context.Context, address string, reached func()) (_ 
 	body, _ := io.ReadAll(io.LimitReader(response.Body, messageBytes))
 	message := strings.TrimSpace(string(body))
 	if response.StatusCode == http.StatusServiceUnavailable {
-		return nil, errors.New(message)
+		return nil, fmt.Errorf("%w: %s", errNotReady, message)
 	}
 	if response.Header.Get(protocol.HeaderOutage) != "" {
 		p.outage.Store(&message)
