@@ -97,12 +97,16 @@ agent: {script: 'echo began; sleep 1; [ $((EVAL_SEED %% 4)) = 0 ] || touch done'
 
 	By("checking each attempt")
 	graded, recorded := map[int]bool{}, map[string]bool{}
-	var passed, disrupted int32
+	var passed, retried int32
 	for _, r := range records(found) {
 		recorded[r.PodUID] = true
 		Expect(graded[r.Index]).To(BeFalse(), "trial %d ran again after it was graded", r.Index)
 		if r.Outcome == record.Errored {
-			disrupted++
+			retried++
+			// Killing the kubelet fails the containers that it was starting just then.
+			if r.Ending == record.StartFailed && strings.Contains(r.Message, "(StartError)") && r.Measured.AgentStarted.IsZero() {
+				continue
+			}
 			Expect(r.Ending).To(Equal(record.Disrupted), r.Message)
 			Expect(c.victims).To(HaveKey(r.PodUID), "our own outage cost an attempt: %s", r.Message)
 			continue
@@ -116,8 +120,8 @@ agent: {script: 'echo began; sleep 1; [ $((EVAL_SEED %% 4)) = 0 ] || touch done'
 	}
 	const planned = chaosTasks * chaosTrials
 	Expect(graded).To(HaveLen(planned))
-	Expect(disrupted).To(BeNumerically(">", 0))
-	Expect(found.Status.Trials).To(Equal(v1alpha1.TrialCounts{Planned: planned, Passed: passed, Failed: planned - passed, Retried: disrupted}))
+	Expect(retried).To(BeNumerically(">", 0))
+	Expect(found.Status.Trials).To(Equal(v1alpha1.TrialCounts{Planned: planned, Passed: passed, Failed: planned - passed, Retried: retried}))
 
 	By("checking that no agent ran without a record")
 	dir := strings.TrimSpace(must("hack/cluster", "store-path"))
@@ -140,5 +144,5 @@ agent: {script: 'echo began; sleep 1; [ $((EVAL_SEED %% 4)) = 0 ] || touch done'
 	recount, err := json.Marshal(accounts.Tally.Summary(summary.Progress{Finished: true}))
 	Expect(err).NotTo(HaveOccurred())
 	Expect(json.Marshal(found.Status.Summary)).To(MatchJSON(recount))
-	AddReportEntry("chaos", fmt.Sprintf("seed %d: %d trials, %d disrupted attempts", seed, planned, disrupted))
+	AddReportEntry("chaos", fmt.Sprintf("seed %d: %d trials, %d retried attempts", seed, planned, retried))
 })
