@@ -91,7 +91,8 @@ func (l *trialLog) take() (chunk []byte) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if len(l.unsent) > 0 {
-		chunk, l.unsent = l.unsent[0], slices.Delete(l.unsent, 0, 1)
+		chunk = l.unsent[0]
+		l.unsent = slices.Delete(l.unsent, 0, 1)
 	}
 	return chunk
 }
