@@ -10,21 +10,19 @@ import (
 	"sync"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-const (
-	lastSignal  = 64
-	killAllWait = 30 * time.Second
-)
+const killAllWait = 30 * time.Second
 
 // Init owns every process in the container.
 type Init struct {
 	// mutex keeps a child from being reaped before it is registered.
 	mutex   sync.Mutex
 	waiting map[int]chan<- syscall.WaitStatus
+	// inherited are the ignored signals that Go would not reset in a child.
+	inherited []syscall.Signal
 }
 
 // BecomeInit hardens this process and starts reaping. Anywhere but at PID 1 it
@@ -39,8 +37,7 @@ func BecomeInit() (*Init, error) {
 	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("hiding the runner's memory: %w", err)
 	}
-	swallowSignals()
-	init := &Init{waiting: map[int]chan<- syscall.WaitStatus{}}
+	init := &Init{inherited: ignoreSignals(), waiting: map[int]chan<- syscall.WaitStatus{}}
 	exits := make(chan os.Signal, 1)
 	signal.Notify(exits, syscall.SIGCHLD)
 	go func() {
@@ -49,28 +46,6 @@ func BecomeInit() (*Init, error) {
 		}
 	}()
 	return init, nil
-}
-
-// swallowSignals leaves no signal fatal. Go dies of a queued SIGSEGV even under
-// signal.Notify, and the default action kills even PID 1 if the signal comes while a
-// thread has it blocked. Go resets in a child the signals that it believes it handles, so
-// those are ignored. The rest get its handler, which drops them and which exec resets.
-func swallowSignals() {
-	type action [4]uint64 // The handler comes first: 0 is the default, and 1 ignores.
-	swap := func(number syscall.Signal, next *action) (last action) {
-		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&last)), 8, 0, 0)
-		return last
-	}
-	handled := swap(syscall.SIGURG, nil)
-	for number := syscall.Signal(1); number <= lastSignal; number++ {
-		switch {
-		case number == syscall.SIGCHLD || number == syscall.SIGURG:
-		case swap(number, nil)[0] == 0:
-			swap(number, &handled) // KILL and STOP refuse, but never reach PID 1 from inside.
-		default:
-			swap(number, &action{1})
-		}
-	}
 }
 
 func (i *Init) reap() {

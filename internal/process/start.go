@@ -98,6 +98,8 @@ func (i *Init) Start(command Command) (*Process, error) {
 	err = confined(command.KeptFrom, func() (err error) {
 		i.mutex.Lock()
 		defer i.mutex.Unlock()
+		setAction(byDefault, i.inherited...)
+		defer setAction(ignored, i.inherited...)
 		if process.pid, err = syscall.ForkExec(path, command.Argv, attributes); err != nil {
 			return &fs.PathError{Op: "starting", Path: command.Argv[0], Err: err}
 		}
