@@ -37,19 +37,11 @@ func main() {
 	flag.IntVar(&options.CanaryPort, "canary-port", 8444, "the port that a fenced pod must not reach")
 	flag.StringVar(&options.HealthAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz")
 	flag.StringVar(&options.MetricsAddress, "metrics-bind-address", "0", "where to serve /metrics; 0 for nowhere")
-	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "run the controller only while holding a lease")
+	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "run the controller only while holding a lease, if the store is a bucket")
 	flag.BoolVar(&options.GatewayOnly, "gateway-only", false, "run as a replica of the gateway, with no controller")
 	flag.BoolVar(&options.AllowUnfenced, "allow-unfenced", false, "run trials even where NetworkPolicy is not enforced; runs record it")
-	flag.Func("allow-private-egress", "private CIDR ranges, comma-separated, in which allowlisted hosts may lie", func(list string) error {
-		for text := range strings.SplitSeq(list, ",") {
-			prefix, err := netip.ParsePrefix(strings.TrimSpace(text))
-			if err != nil {
-				return err
-			}
-			options.PrivateEgress = append(options.PrivateEgress, prefix)
-		}
-		return nil
-	})
+	flag.Func("allow-private-egress", "private CIDR ranges, comma-separated, in which allowlisted hosts may lie", addRanges(&options.PrivateEgress))
+	flag.Func("internal-ranges", "public CIDR ranges, comma-separated, to treat as private, such as IPv6 pod ranges", addRanges(&options.InternalRanges))
 	var logging zap.Options
 	logging.BindFlags(flag.CommandLine)
 	flag.Usage = func() {
@@ -67,6 +59,19 @@ func main() {
 	if err := run(signals.SetupSignalHandler(), options); err != nil {
 		fmt.Fprintln(os.Stderr, "manager:", err)
 		os.Exit(1)
+	}
+}
+
+func addRanges(ranges *[]netip.Prefix) func(string) error {
+	return func(list string) error {
+		for text := range strings.SplitSeq(list, ",") {
+			prefix, err := netip.ParsePrefix(strings.TrimSpace(text))
+			if err != nil {
+				return err
+			}
+			*ranges = append(*ranges, prefix)
+		}
+		return nil
 	}
 }
 

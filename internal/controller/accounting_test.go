@@ -26,7 +26,7 @@ func died(reason string) corev1.ContainerState {
 
 func pullFails(ctx context.Context, p *sim.Pod) error {
 	return p.SetState(ctx, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{
-		Reason: "ErrImagePull", Message: `failed to pull image "localhost/busybox:1"`,
+		Reason: "ErrImagePull", Message: `failed to pull image "localhost/busybox:1": not found`,
 	}})
 }
 

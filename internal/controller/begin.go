@@ -18,10 +18,6 @@ import (
 	"cleanroom.dev/cleanroom/internal/store"
 )
 
-// referencePoll is how often a run looks again for a Secret, a ConfigMap or another
-// run. Watching the first two would take the right to list them all.
-const referencePoll = time.Second
-
 // invalidError is a fault in the manifests, which ends the run before any pod starts.
 type invalidError struct{ error }
 
@@ -43,7 +39,7 @@ func (r *Reconciler) begin(ctx context.Context, run *v1alpha1.EvalRun, m *memory
 	if unready, ok := errors.AsType[*unreadyError](err); ok {
 		return standing{reason: v1alpha1.ReasonWaitingForTasks, message: unready.Error()}, nil
 	} else if _, ok := errors.AsType[*plan.MissingError](err); ok {
-		wake.in(referencePoll)
+		wake.in(pauseAfter(r.Clock.Since(wake.now))) // Watching Secrets and ConfigMaps would take the right to list them all.
 		return standing{reason: v1alpha1.ReasonWaitingForReference, message: err.Error()}, nil
 	} else if _, ok := errors.AsType[*invalidError](err); ok {
 		return stopped(v1alpha1.ReasonInvalidSpec, err.Error()), nil

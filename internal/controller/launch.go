@@ -3,14 +3,11 @@ package controller
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
 	"cleanroom.dev/cleanroom/internal/pod"
@@ -63,8 +60,8 @@ func (w *work) launch(ctx context.Context, parallelism int, wake *alarm) error {
 }
 
 func (w *work) build(ctx context.Context, count int, now time.Time) (launches []*launch, rulings []*ruling, err error) {
-	var policies networkingv1.NetworkPolicyList
-	if err := w.Cluster.List(ctx, &policies, client.InNamespace(w.ledger.Plan.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+	openings, err := w.openings(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
 	for range count {
@@ -78,10 +75,8 @@ func (w *work) build(ctx context.Context, count int, now time.Time) (launches []
 		built, err := pod.Build(layout, id, w.Install, w.ledger.Learnt, w.Clock.Now())
 		if err != nil {
 			rulings = append(rulings, fixed(a, record.Result{Ending: record.StartFailed, Message: err.Error()}))
-		} else if policy := pod.Breach(built, policies.Items); policy != "" && !w.Install.AllowUnfenced {
-			return launches, append(rulings, stopRun(a, v1alpha1.ReasonNetworkNotFenced, fmt.Sprintf(
-				"the NetworkPolicy %q allows egress from trial pods, and policies add up; "+
-					"add {key: %s, operator: DoesNotExist} to its podSelector's matchExpressions", policy, pod.LabelRunUID))), nil
+		} else if breach := ruleBreach(a, built, openings); breach != nil {
+			return launches, append(rulings, breach), nil
 		} else {
 			launches = append(launches, &launch{attempt: a, built: built})
 		}

@@ -4,6 +4,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
@@ -87,6 +88,15 @@ var _ = Describe("A started run", func() {
 		Expect(s.tryEdit("EvalRun", "r", "parallelism: 7")).To(Succeed())
 		Eventually(func() int64 { return s.get("r").Status.ObservedGeneration }).Should(BeEquivalentTo(2))
 		Expect(s.get("r").Status.Trials.Errored).To(BeEquivalentTo(1))
+	})
+
+	It("stops when another policy lets its pods out", func(ctx SpecContext) {
+		Expect(s.Client.Create(ctx, &networkingv1.NetworkPolicy{
+			ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "allow-all"},
+			Spec:       networkingv1.NetworkPolicySpec{Egress: []networkingv1.NetworkPolicyEgressRule{{}}},
+		})).To(Succeed())
+		Expect(s.finished("r").Trials).To(Equal(v1alpha1.TrialCounts{Planned: 3, Skipped: 3}))
+		Expect(s.ready("r")()).To(And(HavePrefix("NetworkNotFenced"), ContainSubstring(`"allow-all"`)))
 	})
 
 	It("puts its fence back, and does not own it", func(ctx SpecContext) {

@@ -39,3 +39,9 @@ func (a *alarm) due(moment time.Time) bool {
 	}
 	return true
 }
+
+// pauseAfter is how long to leave a chore that is done again and again: a second,
+// or longer if it is costly, but never so long that a run looks stuck.
+func pauseAfter(took time.Duration) time.Duration {
+	return min(max(time.Second, 30*took), 15*time.Second)
+}

@@ -29,10 +29,8 @@ type Reconciler struct {
 	Live    client.Reader
 	Store   *store.Store
 	Install pod.Install
-	// Namespace and GatewayPort are where the fence lets trials through.
-	Namespace   string
-	GatewayPort int32
-	Clock       clock.PassiveClock
+	Fence   pod.Fence
+	Clock   clock.PassiveClock
 
 	pods toolscache.Indexer
 	// memories holds a *memory for each run that is not finished. The work queue lets

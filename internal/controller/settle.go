@@ -23,6 +23,8 @@ const (
 	cacheLag = 2 * time.Second
 	// stuckPatience covers two of the kubelet's tries at a pull.
 	stuckPatience = 20 * time.Second
+	// reasonPatience outlasts the stopping of a pod's other containers.
+	reasonPatience = 5 * time.Second
 	// silencePatience is allowed on top of all of a trial's own clocks.
 	silencePatience = 15 * time.Minute
 )
@@ -50,15 +52,15 @@ func withdrawn(why string) record.Result {
 func (w *work) settle(ctx context.Context, stopping, suspended bool, wake *alarm) error {
 	var rulings []*ruling
 	for _, a := range w.attempts {
-		if found := w.judge(a, stopping, suspended, wake); found != nil {
+		if found := w.judge(ctx, a, stopping, suspended, wake); found != nil {
 			rulings = append(rulings, found)
 		}
 	}
 	return w.enact(ctx, rulings, wake)
 }
 
-// judge decides whether an attempt is over. It does no I/O.
-func (w *work) judge(a *attempt, stopping, suspended bool, wake *alarm) *ruling {
+// judge decides whether an attempt is over. It reads only the cache.
+func (w *work) judge(ctx context.Context, a *attempt, stopping, suspended bool, wake *alarm) *ruling {
 	switch {
 	case a.pod == nil || a.seen.Before(wake.now):
 		if !wake.due(a.seen.Add(cacheLag)) {
@@ -68,11 +70,17 @@ func (w *work) judge(a *attempt, stopping, suspended bool, wake *alarm) *ruling 
 		gone.doubt = func(live *corev1.Pod) bool { return live == nil }
 		return gone
 	case pod.IsOver(a.pod):
+		if a.overSince.IsZero() {
+			a.overSince = wake.now
+		}
+		if pod.AwaitsReason(a.pod) && !wake.due(a.overSince.Add(reasonPatience)) {
+			return nil
+		}
 		return &ruling{attempt: a, decide: func(progress pod.Progress) record.Result { return pod.Rule(a.pod, progress) }}
 	case stopping:
 		return fixed(a, withdrawn("the run was stopped"))
 	case a.hasSlot():
-		return w.judgeSilence(a, wake)
+		return w.judgeSilence(ctx, a, wake)
 	case suspended:
 		return fixed(a, withdrawn("the run was suspended"))
 	default:
@@ -81,7 +89,7 @@ func (w *work) judge(a *attempt, stopping, suspended bool, wake *alarm) *ruling 
 }
 
 // judgeSilence counts from the store's last failure, during which no result could arrive.
-func (w *work) judgeSilence(a *attempt, wake *alarm) *ruling {
+func (w *work) judgeSilence(ctx context.Context, a *attempt, wake *alarm) *ruling {
 	since := a.slotSince
 	if failed := w.Store.LastFailure(); failed.After(since) {
 		since = failed
@@ -94,7 +102,9 @@ func (w *work) judgeSilence(a *attempt, wake *alarm) *ruling {
 		return nil
 	}
 	return &ruling{
-		attempt: a, decide: func(progress pod.Progress) record.Result { return pod.RuleSilent(a.pod, progress) },
+		attempt: a, decide: func(progress pod.Progress) record.Result {
+			return pod.RuleSilent(kube.NodeOf(ctx, w.Cluster, a.pod), progress)
+		},
 		doubt: func(live *corev1.Pod) bool { return live != nil && !pod.IsOver(live) },
 	}
 }
@@ -102,12 +112,12 @@ func (w *work) judgeSilence(a *attempt, wake *alarm) *ruling {
 // judgeStart gives a pod all the time it needs to find a node, and startTimeout once it has one.
 func (w *work) judgeStart(a *attempt, wake *alarm) *ruling {
 	if problem := pod.Stuck(a.pod); problem != nil {
-		if a.stuckSince.IsZero() {
-			a.stuckSince = wake.now
+		if a.stuckSince.IsZero() || problem.Image != a.stuckImage {
+			a.stuckSince, a.stuckImage = wake.now, problem.Image
 		}
 		patience := min(stuckPatience, a.layout.Plan.StartTimeout)
-		if !problem.MayPass || w.hopeless[problem.Image] || wake.due(a.stuckSince.Add(patience)) {
-			if problem.Image != "" && w.ledger.IsLastTry(a.id) {
+		if !problem.MayPass || (problem.Denied && w.hopeless[problem.Image]) || wake.due(a.stuckSince.Add(patience)) {
+			if problem.Denied && w.ledger.IsLastTry(a.id) {
 				w.hopeless[problem.Image] = true
 			}
 			return fixed(a, problem.Result())

@@ -49,12 +49,17 @@ func (w *work) grantSlots(ctx context.Context, parallelism, draining int, wake *
 			}
 		}
 	}
+	return cmp.Or(w.tellSlots(ctx, parallelism), w.enact(ctx, stale, wake))
+}
+
+// tellSlots annotates the pods that have a slot and do not know it yet.
+func (w *work) tellSlots(ctx context.Context, parallelism int) error {
 	untold := w.inOrder(func(a *attempt) bool { return a.hasSlot() && !a.slotTold })
-	return cmp.Or(each(untold, func(a *attempt) error {
+	return each(untold, func(a *attempt) error {
 		err := w.patchPod(ctx, a.pod, fmt.Sprintf(`"annotations":{%q:"%d"}`, pod.AnnotationSlot, parallelism))
 		a.slotTold = err == nil
 		return err
-	}), w.enact(ctx, stale, wake))
+	})
 }
 
 // ruleMoved replaces a pod that got a newer image, or stops the run if the first

@@ -23,10 +23,6 @@ import (
 )
 
 const (
-	// statusInterval is the least time between two reports of mere progress. A
-	// status that is costly to make waits statusCostShare times as long as it took.
-	statusInterval  = time.Second
-	statusCostShare = 30
 	maxMessageBytes = 4 << 10
 	scoresShown     = 3
 )
@@ -78,8 +74,8 @@ func (r *Reconciler) report(ctx context.Context, run *v1alpha1.EvalRun, m *memor
 			return err
 		}
 		m.written = status
-		m.nextWrite = began.Add(max(statusInterval, statusCostShare*r.Clock.Since(began)))
 	}
+	m.nextWrite = began.Add(pauseAfter(r.Clock.Since(began)))
 	return nil
 }
 

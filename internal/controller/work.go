@@ -29,7 +29,7 @@ type work struct {
 	attempts map[int]*attempt
 	// leaving are the pods that have a record and are still in the cache.
 	leaving map[types.UID]*departure
-	// hopeless are images that one trial has spent all its attempts on.
+	// hopeless are images that their registry denied to one trial in all its attempts.
 	hopeless map[string]bool
 	// blocked says why the last pod could not be made, until retryAt.
 	blocked standing
@@ -47,8 +47,9 @@ type attempt struct {
 	// slotSince is set before the pod is told, so a stale cache cannot give a slot twice.
 	slotSince time.Time
 	slotTold  bool
-	// onNodeSince and stuckSince are by our clock, so they start again after our own outage.
-	onNodeSince, stuckSince time.Time
+	// These are by our clock, so they start again after our own outage.
+	onNodeSince, stuckSince, overSince time.Time
+	stuckImage                         string
 }
 
 func (a *attempt) hasSlot() bool { return !a.slotSince.IsZero() }
@@ -70,12 +71,14 @@ func newWork(r *Reconciler, accounts *ledger.Ledger) *work {
 // that keeps agents waiting least. One step's failure does not hold up the others.
 func (w *work) advance(ctx context.Context, run *v1alpha1.EvalRun, pods []*corev1.Pod, wake *alarm) (standing, error) {
 	w.observe(pods, wake.now)
-	fenceErr := w.keepFence(ctx)
+	fenceErr := cmp.Or(w.keepFence(ctx), w.stopIfBreached(ctx, wake))
 	stopping := run.Spec.Cancel || w.ledger.Stop != nil
 	err := w.settle(ctx, stopping, run.Spec.Suspend, wake)
 	if !stopping && w.ledger.Stop == nil && !run.Spec.Suspend && fenceErr == nil {
 		parallelism := int(run.Spec.Parallelism)
 		err = cmp.Or(err, w.grantSlots(ctx, parallelism, w.draining(pods, wake), wake), w.launch(ctx, parallelism, wake))
+	} else {
+		err = cmp.Or(err, w.tellSlots(ctx, int(run.Spec.Parallelism)))
 	}
 	err = cmp.Or(err, fenceErr, w.releaseRecorded(ctx, pods))
 	if w.ledger.Stop != nil && !stopping {

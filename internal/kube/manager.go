@@ -2,6 +2,7 @@ package kube
 
 import (
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -58,7 +59,10 @@ func stripNode(node *corev1.Node) {
 			Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion,
 			Labels: map[string]string{corev1.LabelInstanceTypeStable: node.Labels[corev1.LabelInstanceTypeStable]},
 		},
-		Status: corev1.NodeStatus{NodeInfo: node.Status.NodeInfo},
+		Status: corev1.NodeStatus{
+			NodeInfo:   node.Status.NodeInfo,
+			Conditions: slices.DeleteFunc(node.Status.Conditions, func(found corev1.NodeCondition) bool { return found.Type != corev1.NodeReady }),
+		},
 	}
 }
 

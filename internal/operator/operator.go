@@ -41,10 +41,10 @@ type Options struct {
 	GatewayPort, CanaryPort       int
 	HealthAddress, MetricsAddress string
 	// GatewayOnly makes a replica that runs no controller.
-	GatewayOnly   bool
-	LeaderElect   bool
-	AllowUnfenced bool
-	PrivateEgress []netip.Prefix
+	GatewayOnly                   bool
+	LeaderElect                   bool
+	AllowUnfenced                 bool
+	PrivateEgress, InternalRanges []netip.Prefix
 
 	// Clock is the controller's, and the real one when nil.
 	Clock clock.PassiveClock
@@ -62,6 +62,9 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := results.BecomeWriter(); err != nil {
 		return err
 	}
+	// A volume's lock already makes us the only one. A lease would add nothing, and losing
+	// it while the API server is away would take the gateway down.
+	options.LeaderElect = options.LeaderElect && !results.HasOneWriter()
 	mgr, err := newManager(config, options)
 	if err != nil {
 		return err
@@ -119,7 +122,7 @@ func addController(ctx context.Context, mgr manager.Manager, results *store.Stor
 	}
 	reconciler := &controller.Reconciler{
 		Cluster: mgr.GetClient(), Live: mgr.GetAPIReader(), Store: results, Clock: cmp.Or[clock.PassiveClock](options.Clock, clock.RealClock{}),
-		Namespace: options.Namespace, GatewayPort: int32(options.GatewayPort),
+		Fence: pod.Fence{OperatorNamespace: options.Namespace, GatewayPort: int32(options.GatewayPort), Internal: options.InternalRanges},
 		Install: pod.Install{
 			RunnerImage: options.RunnerImage, GatewayCA: certificatePEM, AllowUnfenced: options.AllowUnfenced,
 			Gateway: net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(service.Spec.Ports[0].Port))),

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,7 +34,11 @@ const undeclaredShare = 1 << 30
 var overRequest = regexp.MustCompile(`Container (\S+) was using (\S+), request is (\S+), has larger consumption of (memory|ephemeral-storage)`)
 
 // ownDiskLimit is how the kubelet words an eviction for the pod's own disk limits.
-var ownDiskLimit = regexp.MustCompile(`exceeded its local ephemeral storage limit|ephemeral local storage usage exceeds|Usage of EmptyDir volume`)
+var ownDiskLimit = regexp.MustCompile(
+	`Container (\S+) exceeded its local ephemeral storage limit|Usage of EmptyDir volume "([^"]+)"|ephemeral local storage usage exceeds`)
+
+// finalDeleteLag is how long after a container's death the kubelet may finish deleting its pod.
+const finalDeleteLag = 30 * time.Second
 
 // IsOver reports whether no result can be expected from the pod any more.
 func IsOver(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil || IsDead(pod) }
@@ -94,8 +101,14 @@ func evictedFor(pod *corev1.Pod) record.Ending {
 	if pod.Status.Reason != "Evicted" {
 		return ""
 	}
-	if ownDiskLimit.MatchString(pod.Status.Message) {
-		return record.OutOfDisk
+	if match := ownDiskLimit.FindStringSubmatch(pod.Status.Message); match != nil {
+		switch full := match[1] + match[2]; {
+		case strings.HasPrefix(full, freshPrefix):
+			return record.GraderLimit
+		case full == "" || full == scratchVolume || isOurs(full):
+			return record.OutOfDisk
+		}
+		return "" // It was injected.
 	}
 	for _, match := range overRequest.FindAllStringSubmatch(pod.Status.Message, -1) {
 		used, err := resource.ParseQuantity(match[2])
@@ -126,18 +139,36 @@ func disruptionOf(pod *corev1.Pod) string {
 		return pod.Status.Reason + ": " + pod.Status.Message
 	case target.Status == corev1.ConditionTrue && !diedBy(target.LastTransitionTime.Time):
 		return target.Reason + ": " + target.Message
-	case pod.DeletionTimestamp != nil &&
-		!diedBy(pod.DeletionTimestamp.Add(-time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0))*time.Second)):
+	case pod.DeletionTimestamp != nil && !diedBy(earliestDeletion(pod, died)):
 		return "the pod was deleted"
 	}
 	return ""
 }
 
+// earliestDeletion is when the deletion may have been asked for. The kubelet finishes
+// one with a second request, without grace, which moves the timestamp to just after its SIGKILL.
+func earliestDeletion(pod *corev1.Pod, died *corev1.ContainerStateTerminated) time.Time {
+	grace := time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0)) * time.Second
+	if grace == 0 && died != nil && died.ExitCode == 128+int32(syscall.SIGKILL) && died.Reason != "OOMKilled" {
+		grace = finalDeleteLag
+	}
+	return pod.DeletionTimestamp.Add(-grace)
+}
+
+// AwaitsReason reports whether the agent's container died of nothing that the pod shows
+// yet. The kubelet gives an eviction's reason only once all containers have stopped.
+func AwaitsReason(pod *corev1.Pod) bool {
+	died := agentState(pod).Terminated
+	return died != nil && died.Reason != "OOMKilled" && pod.Status.Phase == corev1.PodRunning && pod.DeletionTimestamp == nil
+}
+
 // RuleSilent ends a pod that is far past all its clocks. Silence is no evidence of an
 // infra fault, since an agent can starve the runner, unless the node is reported gone.
-func RuleSilent(pod *corev1.Pod, progress Progress) record.Result {
-	switch ready := condition(pod, corev1.PodReady); {
-	case ready.Status != corev1.ConditionTrue && condition(pod, corev1.ContainersReady).Status == corev1.ConditionTrue && ready.Reason != "ReadinessGatesNotReady":
+func RuleSilent(node *corev1.Node, progress Progress) record.Result {
+	switch {
+	case node != nil && slices.ContainsFunc(node.Status.Conditions, func(found corev1.NodeCondition) bool {
+		return found.Type == corev1.NodeReady && found.Status != corev1.ConditionTrue
+	}):
 		return record.Result{Ending: record.Disrupted, Message: "the pod's node stopped reporting"}
 	case progress == NotStarted:
 		return record.Result{Ending: record.StartFailed, Message: "the runner did not get the agent started within startTimeout; check that trial pods can reach the gateway"}

@@ -31,6 +31,12 @@ func deletedAt(second int) change {
 	}
 }
 
+func deletedWithoutGraceAt(second int) change {
+	return func(pod *corev1.Pod) {
+		pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = new(at(second)), new(int64(0))
+	}
+}
+
 func withCondition(kind corev1.PodConditionType, status corev1.ConditionStatus, second int) change {
 	return func(pod *corev1.Pod) {
 		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: kind, Status: status, LastTransitionTime: at(second)})
@@ -80,6 +86,12 @@ func TestRuleBlamesOnlyOnEvidence(t *testing.T) {
 		"deleted while running":             {podWith(deletedAt(0)), AgentAtWork, record.Disrupted},
 		"deleted, then killed":              {podWith(deletedAt(0), diedAt(2, 137, "Error", "")), Grading, record.Disrupted},
 		"a child's old OOM, then deleted":   {podWith(deletedAt(0), diedAt(2, 137, "OOMKilled", "")), AgentAtWork, record.Disrupted},
+		"deleted, killed, and finished off": {podWith(diedAt(2, 137, "Error", ""), deletedWithoutGraceAt(3)), AgentAtWork, record.Disrupted},
+		"killed, and collected much later":  {podWith(diedAt(2, 137, "Error", ""), deletedWithoutGraceAt(300)), AgentAtWork, record.Killed},
+		"out of memory, collected at once":  {podWith(diedAt(2, 137, "OOMKilled", ""), deletedWithoutGraceAt(3)), AgentAtWork, record.OutOfMemory},
+		"its scratch volume":                {podWith(failedByKubelet("Evicted", `Usage of EmptyDir volume "scratch" exceeds the limit "4Gi". `)), AgentAtWork, record.OutOfDisk},
+		"an injected volume":                {podWith(failedByKubelet("Evicted", `Usage of EmptyDir volume "mesh" exceeds the limit "1Mi". `)), AgentAtWork, record.Disrupted},
+		"a grader's disk":                   {podWith(failedByKubelet("Evicted", `Container grader-0 exceeded its local ephemeral storage limit "3Gi". `)), Grading, record.GraderLimit},
 		"deleted while parked":              {podWith(deletedAt(0)), NotStarted, record.Disrupted},
 		"the node rebooted":                 {podWith(diedAt(0, 255, "Unknown", "")), AgentAtWork, record.Disrupted},
 		"the node shut down":                {podWith(failedByKubelet("Terminated", "node shutdown")), AgentAtWork, record.Disrupted},
@@ -104,12 +116,11 @@ func TestRuleBlamesOnlyOnEvidence(t *testing.T) {
 }
 
 func TestSilenceIsTheAgentsUnlessTheNodeIsGone(t *testing.T) {
-	containersReady := withCondition(corev1.ContainersReady, corev1.ConditionTrue, 0)
-	if got := RuleSilent(podWith(containersReady, withCondition(corev1.PodReady, corev1.ConditionTrue, 0)), AgentAtWork); got.Ending != record.Killed {
-		t.Errorf("on a healthy node: %s", got.Ending)
-	}
-	if got := RuleSilent(podWith(containersReady, withCondition(corev1.PodReady, corev1.ConditionFalse, 0)), AgentAtWork); got.Ending != record.Disrupted {
-		t.Errorf("on a lost node: %s", got.Ending)
+	for ready, want := range map[corev1.ConditionStatus]record.Ending{corev1.ConditionTrue: record.Killed, corev1.ConditionUnknown: record.Disrupted} {
+		node := &corev1.Node{Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: ready}}}}
+		if got := RuleSilent(node, AgentAtWork); got.Ending != want {
+			t.Errorf("on a node whose Ready is %s: got %s, want %s", ready, got.Ending, want)
+		}
 	}
 }
 
@@ -125,8 +136,11 @@ func TestStuckNamesTheCause(t *testing.T) {
 	if problem := Stuck(waiting("InvalidImageName", "bad")); problem == nil || problem.MayPass {
 		t.Errorf("an invalid name gives %+v", problem)
 	}
-	if problem := Stuck(waiting("ImagePullBackOff", `Back-off pulling image "a/b:1"`)); problem == nil || !problem.MayPass || problem.Image != "a/b:1" {
+	if problem := Stuck(waiting("ImagePullBackOff", `Back-off pulling image "a/b:1": not found`)); problem == nil || !problem.MayPass || problem.Image != "a/b:1" || !problem.Denied {
 		t.Errorf("a failed pull gives %+v", problem)
+	}
+	if problem := Stuck(waiting("ErrImagePull", `failed to pull image "a/b:1": 503 Service Unavailable`)); problem == nil || problem.Denied {
+		t.Errorf("a registry's outage gives %+v", problem)
 	}
 	noVolume := podWith(diedAt(0, 128, "StartError", "exec: stat "+protocol.RunnerPath+": no such file or directory"))
 	if got := Rule(noVolume, NotStarted); got.StopRun != v1alpha1.ReasonImageVolumesUnsupported || !strings.Contains(got.Message, "containerd") {

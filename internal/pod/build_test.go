@@ -2,6 +2,8 @@ package pod
 
 import (
 	"encoding/json"
+	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	psa "k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
@@ -134,7 +137,7 @@ func TestAMountedImageHasAWitnessUntilItIsPinned(t *testing.T) {
 	g.Expect(images).To(HaveKeyWithValue("example.test/tool:1", pin))
 }
 
-func TestBreachFindsOnlyPoliciesThatLetTrialsOut(t *testing.T) {
+func TestOpeningsAreOnlyPoliciesThatLetTrialsOut(t *testing.T) {
 	_, built := build(t, full, mounted, Learnt{})
 	for spec, breaches := range map[string]bool{
 		`{policyTypes: [Egress], egress: [{ports: [{port: 53}]}]}`:                  true,
@@ -143,13 +146,20 @@ func TestBreachFindsOnlyPoliciesThatLetTrialsOut(t *testing.T) {
 		`{policyTypes: [Egress], egress: [{}], podSelector: {matchLabels: {a: b}}}`: false,
 		`{policyTypes: [Egress], egress: [{}], podSelector: {matchExpressions: [{key: ` + LabelRunUID + `, operator: DoesNotExist}]}}`: false,
 	} {
-		policies := []networkingv1.NetworkPolicy{*Policies("n", "system", 8443)[0], {}}
+		policies := []networkingv1.NetworkPolicy{*Policies("n", Fence{})[0], {}}
 		policies[1].Name = "theirs"
 		if err := yaml.UnmarshalStrict([]byte(spec), &policies[1].Spec); err != nil {
 			t.Fatal(err)
 		}
-		if got := Breach(built, policies); (got == "theirs") != breaches || (got != "" && got != "theirs") {
-			t.Errorf("%s: got %q", spec, got)
+		if slices.ContainsFunc(Openings(policies), func(o Opening) bool { return o.Pods.Matches(labels.Set(built.Labels)) }) != breaches {
+			t.Errorf("%s: want a breach to be %t", spec, breaches)
 		}
 	}
+}
+
+func TestOpenModeShutsTheClustersOwnPublicRanges(t *testing.T) {
+	g := NewWithT(t)
+	peers := Policies("n", Fence{Internal: []netip.Prefix{netip.MustParsePrefix("2001:db8::/48"), netip.MustParsePrefix("198.51.100.0/24")}})[1].Spec.Egress[0].To
+	g.Expect(peers[0].IPBlock.Except).To(ContainElements("169.254.0.0/16", "10.0.0.0/8", "198.51.100.0/24"))
+	g.Expect(peers[1].IPBlock.Except).To(Equal([]string{"2001:db8::/48"}))
 }

@@ -16,6 +16,7 @@ import (
 
 const (
 	runnerVolume   = "runner"
+	scratchVolume  = "scratch"
 	fenceContainer = "fence"
 	freshPrefix    = "grader-"
 	servicePrefix  = "service-"
@@ -56,7 +57,9 @@ func (b *builder) addAgent(token string) {
 	agent.Env = append(b.gatewayEnv(),
 		corev1.EnvVar{Name: protocol.EnvPod, Value: b.pod.Namespace + "/" + b.pod.Name},
 		corev1.EnvVar{Name: protocol.EnvToken, Value: token}, corev1.EnvVar{Name: protocol.EnvLinkKey, Value: b.linkKey})
-	agent.VolumeMounts = append(agent.VolumeMounts, b.mountEmpty("scratch", protocol.ScratchDir, ""))
+	agent.VolumeMounts = append(agent.VolumeMounts, b.mountEmpty(scratchVolume, protocol.ScratchDir, ""))
+	// A node's disk that fills through a volume is blamed on no container, which would earn the agent a retry.
+	b.pod.Spec.Volumes[len(b.pod.Spec.Volumes)-1].EmptyDir.SizeLimit = new(resource.MustParse("4Gi"))
 	agent.VolumeMounts = append(agent.VolumeMounts, b.mountFolders(b.foldersOf(b.agentFiles()))...)
 	if mount := b.Variant.Agent.Mount; mount != nil {
 		agent.VolumeMounts = append(agent.VolumeMounts, b.mountUserImage(mount.Image, protocol.AgentDir))

@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,9 +19,18 @@ const (
 	openPolicy  = "cleanroom-trials-open"
 )
 
+// Fence is what the installation says of the network.
+type Fence struct {
+	// OperatorNamespace and GatewayPort are where trials are let through.
+	OperatorNamespace string
+	GatewayPort       int32
+	// Internal are ranges that look public but are the cluster's, as IPv6 pod ranges often do.
+	Internal []netip.Prefix
+}
+
 // Policies fence the trials of one namespace. No run owns them: deleting a policy
 // reopens the network at once, while the run's last pods may still be alive.
-func Policies(namespace, operatorNamespace string, gatewayPort int32) []*networkingv1.NetworkPolicy {
+func Policies(namespace string, fence Fence) []*networkingv1.NetworkPolicy {
 	port := func(protocol corev1.Protocol, number int32) networkingv1.NetworkPolicyPort {
 		return networkingv1.NetworkPolicyPort{Protocol: &protocol, Port: new(intstr.FromInt32(number))}
 	}
@@ -43,10 +53,10 @@ func Policies(namespace, operatorNamespace string, gatewayPort int32) []*network
 	open.MatchLabels = map[string]string{LabelNetwork: string(v1alpha1.NetworkOpen)}
 	return []*networkingv1.NetworkPolicy{
 		policy(fencePolicy, everyTrial(), networkingv1.NetworkPolicyEgressRule{
-			To: pods(operatorNamespace, LabelGateway, "true"), Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolTCP, gatewayPort)},
+			To: pods(fence.OperatorNamespace, LabelGateway, "true"), Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolTCP, fence.GatewayPort)},
 		}),
 		policy(openPolicy, open,
-			networkingv1.NetworkPolicyEgressRule{To: internet()},
+			networkingv1.NetworkPolicyEgressRule{To: internet(fence.Internal)},
 			networkingv1.NetworkPolicyEgressRule{
 				To:    pods(metav1.NamespaceSystem, "k8s-app", "kube-dns"),
 				Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolUDP, 53), port(corev1.ProtocolTCP, 53)},
@@ -54,26 +64,36 @@ func Policies(namespace, operatorNamespace string, gatewayPort int32) []*network
 	}
 }
 
-func internet() []networkingv1.NetworkPolicyPeer {
-	v4 := &networkingv1.IPBlock{CIDR: "0.0.0.0/0"}
-	for _, private := range allowlist.PrivateIPv4 {
-		v4.Except = append(v4.Except, private.String())
+func internet(internal []netip.Prefix) (peers []networkingv1.NetworkPolicyPeer) {
+	for _, all := range []netip.Prefix{netip.PrefixFrom(netip.IPv4Unspecified(), 0), allowlist.PublicIPv6} {
+		block := &networkingv1.IPBlock{CIDR: all.String()}
+		for _, shut := range slices.Concat(allowlist.PrivateIPv4, internal) {
+			if all.Contains(shut.Addr()) && shut.Bits() > all.Bits() {
+				block.Except = append(block.Except, shut.Masked().String())
+			}
+		}
+		peers = append(peers, networkingv1.NetworkPolicyPeer{IPBlock: block})
 	}
-	return []networkingv1.NetworkPolicyPeer{{IPBlock: v4}, {IPBlock: &networkingv1.IPBlock{CIDR: allowlist.PublicIPv6.String()}}}
+	return peers
 }
 
-// Breach returns the name of another policy that opens a way out for the pod.
-// Policies add up, so ours cannot shut what another allows.
-func Breach(pod *corev1.Pod, policies []networkingv1.NetworkPolicy) string {
+// Opening is another policy that lets some pods out. Policies add up, so ours cannot shut it.
+type Opening struct {
+	Policy string
+	Pods   labels.Selector
+}
+
+// Openings finds those among a namespace's policies.
+func Openings(policies []networkingv1.NetworkPolicy) (openings []Opening) {
 	for i := range policies {
 		policy := &policies[i]
 		if policy.Name == fencePolicy || policy.Name == openPolicy || len(policy.Spec.Egress) == 0 ||
 			!slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeEgress) {
 			continue
 		}
-		if selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector); err == nil && selector.Matches(labels.Set(pod.Labels)) {
-			return policy.Name
+		if selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector); err == nil {
+			openings = append(openings, Opening{Policy: policy.Name, Pods: selector})
 		}
 	}
-	return ""
+	return openings
 }

@@ -16,13 +16,18 @@ import (
 // pulling finds the image in the messages of the kubelet and of containerd.
 var pulling = regexp.MustCompile(`image "([^"]+)"`)
 
+// denial is a registry's answer, as against its silence.
+var denial = regexp.MustCompile(`(?i)not found|manifest unknown|denied|unauthorized|forbidden`)
+
 // StartProblem keeps a pod from starting.
 type StartProblem struct {
 	Message string
 	// MayPass is true for a problem that the kubelet tries again, such as a failed pull.
 	MayPass bool
 	// Image is set when an image cannot be pulled.
-	Image   string
+	Image string
+	// Denied says that the registry has no such image, or will not give it.
+	Denied  bool
 	StopRun string
 }
 
@@ -43,7 +48,8 @@ func Stuck(pod *corev1.Pod) *StartProblem {
 	}
 	for _, status := range allStatuses(pod) {
 		waiting := status.State.Waiting
-		if waiting == nil || waiting.Reason == "" || waiting.Reason == "ContainerCreating" || waiting.Reason == "PodInitializing" {
+		if waiting == nil || waiting.Reason == "" || waiting.Reason == "ContainerCreating" || waiting.Reason == "PodInitializing" ||
+			strings.Contains(waiting.Message, "pull QPS exceeded") { // That is the kubelet's own queue.
 			continue
 		}
 		message := fmt.Sprintf("container %s: %s: %s", status.Name, waiting.Reason, waiting.Message)
@@ -52,7 +58,7 @@ func Stuck(pod *corev1.Pod) *StartProblem {
 		}
 		problem := &StartProblem{Message: message, MayPass: waiting.Reason != "InvalidImageName" && waiting.Reason != "ErrImageNeverPull"}
 		if image := pulling.FindStringSubmatch(waiting.Message); image != nil && strings.Contains(waiting.Reason, "ImagePull") {
-			problem.Image = image[1]
+			problem.Image, problem.Denied = image[1], denial.MatchString(waiting.Message)
 		}
 		return problem
 	}

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,6 +29,10 @@ var (
 	ErrExists      = errors.New("already in the store")
 	ErrUnavailable = errors.New("the result store is unavailable")
 )
+
+// presenceKey is in every store. Drivers also say "not found" for a missing bucket, a
+// failed DNS lookup or a denial, so a key counts as absent only while this one is there.
+const presenceKey = "cleanroom.txt"
 
 // Store is safe for concurrent use.
 type Store struct {
@@ -59,16 +64,24 @@ func Open(ctx context.Context, address string) (*Store, error) {
 	} else {
 		s.bucket, err = blob.OpenBucket(ctx, address)
 	}
+	if err == nil {
+		if err = s.checkPresence(ctx); err != nil {
+			err = ignoreExists(s.create(ctx, presenceKey, []byte("This is a Cleanroom store.\n")))
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening the store %s: %w", parsed.Redacted(), err)
 	}
 	return s, nil
 }
 
+// HasOneWriter reports whether the store is a volume.
+func (s *Store) HasOneWriter() bool { return s.dir != "" }
+
 // BecomeWriter fails if another process writes to the same volume, on which keys are
 // write-once only within one process.
 func (s *Store) BecomeWriter() (err error) {
-	if s.dir == "" {
+	if !s.HasOneWriter() {
 		return nil
 	}
 	if s.lock, err = os.OpenFile(filepath.Join(s.dir, "writer.lock"), os.O_RDONLY|os.O_CREATE, 0o600); err != nil {
@@ -100,8 +113,6 @@ func (s *Store) classify(err error) error {
 	switch code := gcerrors.Code(err); code {
 	case gcerrors.OK, gcerrors.Canceled:
 		return err
-	case gcerrors.NotFound:
-		return ErrNotFound
 	case gcerrors.FailedPrecondition:
 		return ErrExists
 	default:
@@ -122,7 +133,22 @@ func (s *Store) lockKey(key string) (unlock func()) {
 func (s *Store) read(ctx context.Context, key string) ([]byte, error) {
 	defer s.lockKey(key)()
 	data, err := s.bucket.ReadAll(ctx, key)
+	if gcerrors.Code(err) == gcerrors.NotFound {
+		return nil, cmp.Or(s.classify(s.checkPresence(ctx)), ErrNotFound)
+	}
 	return data, s.classify(err)
+}
+
+func (s *Store) checkPresence(ctx context.Context) error {
+	_, err := s.bucket.ReadAll(ctx, presenceKey)
+	return err
+}
+
+func ignoreExists(err error) error {
+	if errors.Is(err, ErrExists) {
+		return nil
+	}
+	return err
 }
 
 func (s *Store) create(ctx context.Context, key string, data []byte) error {

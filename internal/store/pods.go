@@ -59,10 +59,7 @@ func (s *Store) ForgetMarks(ctx context.Context, id record.ID, podUID string) {
 
 // AddLog stores one chunk of a pod's log. Sending it again changes nothing.
 func (s *Store) AddLog(ctx context.Context, id record.ID, podUID string, number int, data []byte) error {
-	if err := s.create(ctx, logKey(id, podUID, number), data); !errors.Is(err, ErrExists) {
-		return err
-	}
-	return nil
+	return ignoreExists(s.create(ctx, logKey(id, podUID, number), data))
 }
 
 // CopyLog writes an attempt's log.

@@ -108,3 +108,10 @@ func TestALogChunkSentTwiceIsKeptOnce(t *testing.T) {
 	g.Expect(s.CopyLog(t.Context(), &log, r)).To(Succeed())
 	g.Expect(log.String()).To(Equal("ab"))
 }
+
+func TestAStoreThatHasGoneIsNotAnEmptyOne(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	s := open(t, dir)
+	g.Expect(os.RemoveAll(dir)).To(Succeed())
+	g.Expect(s.Plan(t.Context(), "n", "u")).Error().To(MatchError(ErrUnavailable))
+}

@@ -39,11 +39,12 @@ var _ = Describe("Outages", Serial, Label("disruptive"), func() {
 		s.apply(task("a", doneTask))
 	})
 
-	It("lose nothing of agents that finish or die while the operator is down", func(ctx SpecContext) {
-		s.apply(run("r", cuedRun+"trials: 3\nresources: {limits: {memory: 48Mi}}"))
+	It("lose nothing of agents that finish, die or are deleted while the operator is down", func(ctx SpecContext) {
+		s.apply(run("r", cuedRun+"trials: 4\nresources: {limits: {memory: 48Mi}}"))
 		finishing := s.podAtWork()
 		dying := s.podAtWork(finishing)
 		working := s.podAtWork(finishing, dying)
+		deleted := s.podAtWork(finishing, dying, working)
 		DeferCleanup(scaleManager, "1")
 		scaleManager("0")
 		s.cue(finishing)
@@ -51,11 +52,14 @@ var _ = Describe("Outages", Serial, Label("disruptive"), func() {
 		_, _ = s.tryKubectl("", "exec", dying.Name, "--", "sh", "-c", "while :; do cat /dev/zero > /dev/shm/fill$((n+=1)); done")
 		s.kubectl("wait", "pod/"+dying.Name, "--for=jsonpath={.status.phase}=Failed", "--timeout=2m")
 		Expect(cluster.Delete(ctx, dying)).To(Succeed())
+		Expect(cluster.Delete(ctx, deleted)).To(Succeed())
+		s.kubectl("wait", "pod/"+deleted.Name, "--for=jsonpath={.metadata.deletionGracePeriodSeconds}=0", "--timeout=2m")
 		scaleManager("1")
 		s.cue(working)
+		s.cue(s.podAtWork(finishing, working))
 		found := s.finished("r")
-		Expect(found.Status.Trials).To(Equal(v1alpha1.TrialCounts{Planned: 3, Passed: 2, Failed: 1}))
-		Expect(endingsOf(found)).To(ConsistOf(record.Exited, record.Exited, record.OutOfMemory))
+		Expect(found.Status.Trials).To(Equal(v1alpha1.TrialCounts{Planned: 4, Passed: 3, Failed: 1, Retried: 1}))
+		Expect(endingsOf(found)).To(ConsistOf(record.Exited, record.Exited, record.Exited, record.OutOfMemory, record.Disrupted))
 		Eventually(s.pods).Should(BeEmpty())
 	})
 
