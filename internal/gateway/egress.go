@@ -24,8 +24,10 @@ const dialTimeout = 10 * time.Second
 type Egress struct {
 	// Private lists the ranges beyond the internet that the administrator allows.
 	Private []netip.Prefix
-	Lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
-	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
+	// Internal lists the ranges that look public but are the cluster's.
+	Internal []netip.Prefix
+	Lookup   func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	Dial     func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // unreachableError is a host that is allowed but does not answer.
@@ -62,7 +64,8 @@ func (g *Gateway) resolve(ctx context.Context, namespace, host string) ([]netip.
 		return nil, &unreachableError{fmt.Errorf("%s cannot be resolved", host)}
 	}
 	addresses = slices.DeleteFunc(addresses, func(address netip.Addr) bool {
-		return !allowlist.IsPublic(address) && !allowlist.InRanges(g.Egress.Private, address)
+		public := allowlist.IsPublic(address) && !allowlist.InRanges(g.Egress.Internal, address)
+		return !public && !allowlist.InRanges(g.Egress.Private, address)
 	})
 	if len(addresses) == 0 {
 		return nil, &refusal{http.StatusForbidden, host + " has only private addresses; name a Service in the run's namespace, " +

@@ -77,8 +77,11 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	server := &gateway.Server{
 		Gateway: &gateway.Gateway{
 			Cluster: mgr.GetClient(), Store: results,
-			Egress: gateway.Egress{Private: options.PrivateEgress, Lookup: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext},
-			Fence:  protocol.Fence{Open: own(options.GatewayPort), Canary: own(options.CanaryPort), Waived: options.AllowUnfenced},
+			Egress: gateway.Egress{
+				Private: options.PrivateEgress, Internal: options.InternalRanges,
+				Lookup: net.DefaultResolver.LookupNetIP, Dial: new(net.Dialer).DialContext,
+			},
+			Fence: protocol.Fence{Open: own(options.GatewayPort), Canary: own(options.CanaryPort), Waived: options.AllowUnfenced},
 		},
 		Cache: mgr.GetCache(), Certificate: certificate, Address: own(options.GatewayPort), CanaryAddress: own(options.CanaryPort),
 	}
