@@ -17,7 +17,8 @@ import (
 
 // keepFence makes the namespace's policies, and puts them back if they are edited or deleted.
 func (w *work) keepFence(ctx context.Context) error {
-	for _, wanted := range pod.Policies(w.ledger.Plan.Namespace, w.Fence) {
+	for _, wanted := range w.policies {
+		wanted = wanted.DeepCopy()
 		var found networkingv1.NetworkPolicy
 		err := w.Cluster.Get(ctx, client.ObjectKeyFromObject(wanted), &found, client.UnsafeDisableDeepCopy)
 		if apierrors.IsNotFound(err) {

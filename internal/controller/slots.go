@@ -56,7 +56,8 @@ func (w *work) grantSlots(ctx context.Context, parallelism, draining int, wake *
 func (w *work) tellSlots(ctx context.Context, parallelism int) error {
 	untold := w.inOrder(func(a *attempt) bool { return a.hasSlot() && !a.slotTold })
 	return each(untold, func(a *attempt) error {
-		err := w.patchPod(ctx, a.pod, fmt.Sprintf(`"annotations":{%q:"%d"}`, pod.AnnotationSlot, parallelism))
+		// Nobody applies these pods. Without managed fields, each later write costs the API server less.
+		err := w.patchPod(ctx, a.pod, fmt.Sprintf(`"managedFields":[{}],"annotations":{%q:"%d"}`, pod.AnnotationSlot, parallelism))
 		a.slotTold = err == nil
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
@@ -24,7 +25,8 @@ const drainPatience = 30 * time.Second
 // work is a started run.
 type work struct {
 	*Reconciler
-	ledger *ledger.Ledger
+	ledger   *ledger.Ledger
+	policies []*networkingv1.NetworkPolicy
 	// attempts are those with a pod and no record, by trial.
 	attempts map[int]*attempt
 	// leaving are the pods that have a record and are still in the cache.
@@ -62,7 +64,7 @@ type departure struct {
 
 func newWork(r *Reconciler, accounts *ledger.Ledger) *work {
 	return &work{
-		Reconciler: r, ledger: accounts,
+		Reconciler: r, ledger: accounts, policies: pod.Policies(accounts.Plan, r.Fence),
 		attempts: map[int]*attempt{}, leaving: map[types.UID]*departure{}, hopeless: map[string]bool{},
 	}
 }

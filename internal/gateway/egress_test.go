@@ -38,7 +38,8 @@ func TestAddressGuard(t *testing.T) {
 		var dialled []string
 		answer := c.answer
 		g := &Gateway{Cluster: cluster, Egress: Egress{
-			Private: []netip.Prefix{netip.MustParsePrefix("10.7.0.0/16")},
+			Private:  []netip.Prefix{netip.MustParsePrefix("10.7.0.0/16")},
+			Internal: []netip.Prefix{netip.MustParsePrefix("198.51.100.128/25")},
 			Lookup: func(context.Context, string, string) (found []netip.Addr, _ error) {
 				for text := range strings.FieldsSeq(answer) {
 					found = append(found, netip.MustParseAddr(text))

@@ -146,7 +146,7 @@ func TestOpeningsAreOnlyPoliciesThatLetTrialsOut(t *testing.T) {
 		`{policyTypes: [Egress], egress: [{}], podSelector: {matchLabels: {a: b}}}`: false,
 		`{policyTypes: [Egress], egress: [{}], podSelector: {matchExpressions: [{key: ` + LabelRunUID + `, operator: DoesNotExist}]}}`: false,
 	} {
-		policies := []networkingv1.NetworkPolicy{*Policies("n", Fence{})[0], {}}
+		policies := []networkingv1.NetworkPolicy{*Policies(&plan.Plan{}, Fence{})[0], {}}
 		policies[1].Name = "theirs"
 		if err := yaml.UnmarshalStrict([]byte(spec), &policies[1].Spec); err != nil {
 			t.Fatal(err)
@@ -159,7 +159,8 @@ func TestOpeningsAreOnlyPoliciesThatLetTrialsOut(t *testing.T) {
 
 func TestOpenModeShutsTheClustersOwnPublicRanges(t *testing.T) {
 	g := NewWithT(t)
-	peers := Policies("n", Fence{Internal: []netip.Prefix{netip.MustParsePrefix("2001:db8::/48"), netip.MustParsePrefix("198.51.100.0/24")}})[1].Spec.Egress[0].To
+	layout, _ := build(t, full+"\nnetwork: {mode: Open}", mounted, Learnt{})
+	peers := Policies(layout.Plan, Fence{Internal: []netip.Prefix{netip.MustParsePrefix("2001:db8::/48"), netip.MustParsePrefix("198.51.100.0/24")}})[1].Spec.Egress[0].To
 	g.Expect(peers[0].IPBlock.Except).To(ContainElements("169.254.0.0/16", "10.0.0.0/8", "198.51.100.0/24"))
 	g.Expect(peers[1].IPBlock.Except).To(Equal([]string{"2001:db8::/48"}))
 }

@@ -12,6 +12,7 @@ import (
 
 	"cleanroom.dev/cleanroom/api/v1alpha1"
 	"cleanroom.dev/cleanroom/internal/allowlist"
+	"cleanroom.dev/cleanroom/internal/plan"
 )
 
 const (
@@ -28,9 +29,9 @@ type Fence struct {
 	Internal []netip.Prefix
 }
 
-// Policies fence the trials of one namespace. No run owns them: deleting a policy
+// Policies fence the trials of a run's namespace. No run owns them: deleting a policy
 // reopens the network at once, while the run's last pods may still be alive.
-func Policies(namespace string, fence Fence) []*networkingv1.NetworkPolicy {
+func Policies(p *plan.Plan, fence Fence) []*networkingv1.NetworkPolicy {
 	port := func(protocol corev1.Protocol, number int32) networkingv1.NetworkPolicyPort {
 		return networkingv1.NetworkPolicyPort{Protocol: &protocol, Port: new(intstr.FromInt32(number))}
 	}
@@ -42,7 +43,7 @@ func Policies(namespace string, fence Fence) []*networkingv1.NetworkPolicy {
 	}
 	policy := func(name string, trials *metav1.LabelSelector, egress ...networkingv1.NetworkPolicyEgressRule) *networkingv1.NetworkPolicy {
 		return &networkingv1.NetworkPolicy{
-			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: map[string]string{"app.kubernetes.io/managed-by": "cleanroom"}},
+			ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: name, Labels: map[string]string{"app.kubernetes.io/managed-by": "cleanroom"}},
 			Spec: networkingv1.NetworkPolicySpec{
 				PodSelector: *trials, Egress: egress,
 				PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress, networkingv1.PolicyTypeEgress},
@@ -51,7 +52,7 @@ func Policies(namespace string, fence Fence) []*networkingv1.NetworkPolicy {
 	}
 	open := everyTrial()
 	open.MatchLabels = map[string]string{LabelNetwork: string(v1alpha1.NetworkOpen)}
-	return []*networkingv1.NetworkPolicy{
+	policies := []*networkingv1.NetworkPolicy{
 		policy(fencePolicy, everyTrial(), networkingv1.NetworkPolicyEgressRule{
 			To: pods(fence.OperatorNamespace, LabelGateway, "true"), Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolTCP, fence.GatewayPort)},
 		}),
@@ -62,6 +63,11 @@ func Policies(namespace string, fence Fence) []*networkingv1.NetworkPolicy {
 				Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolUDP, 53), port(corev1.ProtocolTCP, 53)},
 			}),
 	}
+	// Every policy adds to the network plugin's work for every pod.
+	if !slices.ContainsFunc(p.Tasks, func(task plan.Task) bool { return task.Spec.Network.Mode == v1alpha1.NetworkOpen }) {
+		return policies[:1]
+	}
+	return policies
 }
 
 func internet(internal []netip.Prefix) (peers []networkingv1.NetworkPolicyPeer) {

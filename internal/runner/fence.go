@@ -13,7 +13,7 @@ const (
 	fencePatience = 45 * time.Second
 	// probeTimeout is the wait for a port whose packets are dropped rather than rejected.
 	probeTimeout  = 400 * time.Millisecond
-	probeInterval = 40 * time.Millisecond
+	probeInterval = 120 * time.Millisecond
 )
 
 var errUnfenced = errors.New(protocol.UnfencedMessage)

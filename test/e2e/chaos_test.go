@@ -113,7 +113,7 @@ agent: {script: 'echo began; sleep 1; [ $((EVAL_SEED %% 4)) = 0 ] || touch done'
 		}
 		graded[r.Index] = true
 		Expect(r.Ending).To(Equal(record.Exited), r.Message)
-		Expect(r.Outcome == record.Passed).To(Equal(r.Seed%4 != 0), "trial %d has the wrong outcome", r.Index)
+		Expect(r.Outcome).To(Equal(map[bool]record.Outcome{true: record.Passed, false: record.Failed}[r.Seed%4 != 0]), "trial %d has the wrong outcome", r.Index)
 		if r.Outcome == record.Passed {
 			passed++
 		}
