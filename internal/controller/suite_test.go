@@ -168,8 +168,8 @@ func (s space) tasks(names ...string) {
 // run starts the run "r" on so many tasks, with more fields of its spec.
 func (s space) run(tasks int, fields ...string) {
 	GinkgoHelper()
-	spec := append(fields, fmt.Sprintf("agent: {builtin: Noop}, tasks: {selector: {}, count: %d}", tasks))
-	Expect(s.tryCreate("EvalRun", "r", strings.Join(spec, ", "))).To(Succeed())
+	fields = append(fields, fmt.Sprintf("agent: {builtin: Noop}, tasks: {selector: {}, count: %d}", tasks))
+	Expect(s.tryCreate("EvalRun", "r", strings.Join(fields, ", "))).To(Succeed())
 }
 
 func (s space) tryEdit(kind, name, spec string) error {

@@ -38,7 +38,7 @@ func Start(ctx context.Context, imageVolumes bool) (*Cluster, error) {
 	c.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", "8000000000")
 	c.ControlPlane.GetAPIServer().Configure().Set("feature-gates", "ImageVolume="+strconv.FormatBool(imageVolumes)).
 		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").Set("etcd-compaction-interval", "1m")
-	config, err := c.Environment.Start()
+	config, err := c.Start()
 	if err != nil {
 		return nil, err
 	}
