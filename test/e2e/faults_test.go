@@ -224,14 +224,15 @@ agent: {script: "touch done; head -c 20000000 /dev/zero > big; sleep 600"}`))
 
 	It("keeps to the first image when the tag of the agent's mount moves, and to the task as it was", func() {
 		image := "localhost/" + string(s) + ":1"
-		loadImageOfFiles(image, map[string]string{"/version": "first"})
+		// Content of its own: a node may report an image under any of the names that it has.
+		loadImageOfFiles(image, map[string]string{"/version": "first", "/owner": string(s)})
 		versioned := func(want string) string {
 			return task("a", "instruction: x\nenvironment: {image: localhost/busybox:1}\ngraders: [{name: g, file: {path: /agent/version, equals: "+want+"}}]")
 		}
 		s.apply(versioned("first"))
 		s.apply(run("r", cuedRun+"  mount: {image: '"+image+"'}\ntrials: 2\nparallelism: 1\nprewarm: 0"))
 		first := s.podAtWork()
-		loadImageOfFiles(image, map[string]string{"/version": "second"})
+		loadImageOfFiles(image, map[string]string{"/version": "second", "/owner": string(s)})
 		s.apply(versioned("second"))
 		s.cue(first)
 		s.cue(s.podAtWork(first))
