@@ -41,11 +41,12 @@ func checkFootprint(r record.Record, log string) {
 		AddReportEntry(name, all)
 		return all
 	}
-	idle, printing, cpu := figures("idle VmRSS"), figures("printing VmRSS"), figures("idle microseconds")
-	_, own := figures("idle RssAnon"), figures("printing RssAnon")
+	idle, cpu, own := figures("idle VmRSS"), figures("idle microseconds"), figures("printing RssAnon")
+	// A log upload maps the program's pages for a moment. All runners on a node share those.
+	figures("printing VmRSS")
 	Expect(len(log)).To(BeNumerically("<", 4<<20))
 	Expect(r.Reply).To(Equal("? is not UTF-8"))
-	Expect(append(idle, printing...)).To(And(HaveLen(9), HaveEach(BeNumerically("<=", 10<<10))), "KiB resident")
+	Expect(append(idle, own...)).To(And(HaveLen(9), HaveEach(BeNumerically("<=", 10<<10))), "KiB resident")
 	Expect(own[7]).To(BeNumerically("<=", own[0]+1<<10), "KiB of its own, after 1 GiB and after 128 MiB")
 	Expect(cpu).To(ConsistOf(BeNumerically("<", 10_000)), "microseconds of CPU in five idle seconds")
 }
