@@ -65,7 +65,7 @@ func (s *simulation) startS3(ctx context.Context) (string, error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return "", err
 	}
-	args := []string{"server", "-s3", "-dir", dir, "-ip", "127.0.0.1", "-ip.bind", "127.0.0.1", "-volume.max", "20", "-master.volumeSizeLimitMB", "100"}
+	args := []string{"server", "-s3", "-s3.iam=false", "-s3.port.iceberg=0", "-dir", dir, "-ip", "127.0.0.1", "-ip.bind", "127.0.0.1", "-volume.max", "20", "-master.volumeSizeLimitMB", "100"}
 	for i, part := range []string{"s3", "master", "volume", "filer"} {
 		args = append(args, fmt.Sprintf("-%s.port=%d", part, ports[2*i]), fmt.Sprintf("-%s.port.grpc=%d", part, ports[2*i+1]))
 	}

@@ -66,9 +66,13 @@ func (p *Pod) Task() string { return p.Labels[pod.LabelTask] }
 // SetStatus reports a status, as the kubelet or the scheduler would.
 func (p *Pod) SetStatus(ctx context.Context, status corev1.PodStatus) error {
 	patch, err := json.Marshal(map[string]corev1.PodStatus{"status": status})
-	if err == nil {
-		_, err = p.clients.CoreV1().Pods(p.Namespace).Patch(ctx, p.Name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status")
+	if err != nil {
+		return err
 	}
+	// A kubelet tries again too.
+	_, err = backoff.Retry(ctx, func() (*corev1.Pod, error) {
+		return p.clients.CoreV1().Pods(p.Namespace).Patch(ctx, p.Name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status")
+	}, backoff.WithMaxTries(5))
 	return err
 }
 
